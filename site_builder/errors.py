@@ -1,0 +1,35 @@
+"""The one error type that users see, and the pieces its messages are made of."""
+
+import difflib
+from collections.abc import Iterable
+
+MAX_LISTED = 10
+
+
+class InputError(Exception):
+    """Something the user can fix. Each problem says where it is and what to do."""
+
+    def __init__(self, *problems: str, total: int = 0) -> None:
+        self.problems = problems[:MAX_LISTED]
+        self.total = max(total, len(problems))
+        unlisted = self.total - len(self.problems)
+        super().__init__("\n".join([*self.problems, *([f"… and {unlisted:,} more."] if unlisted else [])]))
+
+
+def printable(text: str) -> str:
+    """Replace what could move a terminal's cursor or break a page."""
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
+def quoted(value: object) -> str:
+    text = printable(str(value))
+    return f'"{text[:60]}…"' if len(text) > 60 else f'"{text}"'
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or else lists them."""
+    options = list(choices)
+    nearest = difflib.get_close_matches(word, options, n=1)
+    if nearest:
+        return f"Did you mean {quoted(nearest[0])}?"
+    return f"Choose from: {printable(', '.join(options[:40]))}."

@@ -1,0 +1,8 @@
+"""Pure functions on arrays: no files, no pandas, no wording."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
