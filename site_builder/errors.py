@@ -16,6 +16,26 @@ class InputError(Exception):
         super().__init__("\n".join([*self.problems, *([f"… and {unlisted:,} more."] if unlisted else [])]))
 
 
+class Problems:
+    """Gathers the errors raised in `with` blocks, so that one run reports several."""
+
+    def __init__(self) -> None:
+        self._errors: list[InputError] = []
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> bool:
+        if isinstance(error, InputError):
+            self._errors.append(error)
+        return isinstance(error, InputError)
+
+    def raise_any(self) -> None:
+        if self._errors:
+            listed = [problem for error in self._errors for problem in error.problems]
+            raise InputError(*listed, total=sum(error.total for error in self._errors))
+
+
 def printable(text: str) -> str:
     """Replace what could move a terminal's cursor or break a page."""
     return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
