@@ -162,6 +162,13 @@ def load_settings(project: Path, overrides: Mapping[str, Any] | None = None) -> 
     )
 
 
+def recorded_scoring(recorded: Any, source: str) -> Scoring:
+    """The settings that a `report.json` says it was made with."""
+    node = Node.of(recorded, source)
+    node.mapping([setting.name for setting in fields(Scoring)])
+    return Scoring(**_parse(node))
+
+
 def _parse(document: Node) -> dict[str, Any]:
     values, problems = {}, Problems()
     for key, node in document.mapping(PARSERS).items():

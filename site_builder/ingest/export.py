@@ -1,0 +1,57 @@
+"""Canonical tables as CSV, which the reader takes back unchanged."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from site_builder.ingest import fields as f
+from site_builder.ingest.words import FORMULA_START
+
+
+def to_csv(table: pd.DataFrame, fields: Sequence[str], always: Sequence[str] = ()) -> bytes:
+    """The fields that hold anything, and those in `always`."""
+    columns = {field: _column(table, field) for field in fields if field in always or table[field].notna().any()}
+    sink = pa.BufferOutputStream()
+    sink.write((",".join(columns) + "\n").encode())
+    needs_quotes = any(_needs_quotes(table[field]) for field in columns if field in f.TEXT_FIELDS)
+    options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="needed" if needs_quotes else "none")
+    pyarrow.csv.write_csv(pa.table(columns), sink, options)
+    return bytes(sink.getvalue())
+
+
+def time_text(table: pd.DataFrame, field: str) -> pa.Array:
+    times = table[field].to_numpy()
+    whole = times.astype("datetime64[s]")
+    text = pa.array(whole if ((whole == times) | np.isnat(times)).all() else times, from_pandas=True).cast(pa.string())
+    stamp = pc.binary_join_element_wise(pc.binary_replace_slice(text, 10, 11, "T"), "Z", "")
+    is_date = table[f"{field}_is_date"].to_numpy()
+    return pc.if_else(pa.array(is_date), pc.utf8_slice_codeunits(text, 0, 10), stamp) if is_date.any() else stamp
+
+
+def _distinct_text(column: pd.Series) -> pa.Array:
+    return pa.array(column.cat.categories if column.dtype == "category" else column, pa.large_string())
+
+
+def _needs_quotes(column: pd.Series) -> bool:
+    return bool(pc.any(pc.match_substring_regex(_distinct_text(column), '[",\r\n]')).as_py())
+
+
+def _column(table: pd.DataFrame, field: str) -> pa.Array:
+    column = table[field]
+    if field in f.TIME_FIELDS:
+        return time_text(table, field)
+    if field in f.WORDS:
+        return pa.array(f.WORDS[field]).take(pa.array(column, pa.int8(), from_pandas=True))
+    if field not in f.TEXT_FIELDS:
+        return pa.array(column, from_pandas=True)
+    text = _distinct_text(column)
+    if pc.any(pc.match_substring_regex(text, f"^{FORMULA_START}")).as_py():
+        text = pc.replace_substring_regex(text, f"^({FORMULA_START})", r"'\1")
+    if column.dtype != "category":
+        return text
+    codes = column.cat.codes.to_numpy()
+    return text.take(pa.array(codes, mask=codes < 0))

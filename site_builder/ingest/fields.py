@@ -1,0 +1,94 @@
+"""The canonical tables: their fields, and what a time in them means.
+
+Times are naive UTC. A bare date is stored as its midnight, with `<field>_is_date` set.
+"""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from numpy.typing import NDArray
+
+Times = NDArray[np.datetime64]
+
+MATCH_KEYS = ("match_id", "competition", "kickoff", "home", "away")
+MARGIN_FIELDS = ("pred_margin", "margin_sigma", "pred_total", "total_sigma")
+PROBABILITY_FIELDS = ("p_home", "p_draw", "p_away")
+FORECAST_FIELDS = (*MARGIN_FIELDS, *PROBABILITY_FIELDS)
+SCORE_FIELDS = ("home_score", "away_score", "actual_margin")
+RESULT_FIELDS = (*SCORE_FIELDS, "outcome")
+GAMES_PLAYED_FIELDS = ("home_games_played", "away_games_played")
+LEDGER_FIELDS = (
+    *("match_id", "competition", "season", "kickoff", "stage", "neutral", "home", "away"),
+    *GAMES_PLAYED_FIELDS,
+    *("model", "issued_at"),
+    *FORECAST_FIELDS,
+    *RESULT_FIELDS,
+    *("settled_at", "first_sealed", "left_out"),
+)
+QUOTE_FIELDS = ("book", "quoted_at", "phase", "market", "side", "line", "price", "volume")
+
+TEXT_FIELDS = ("match_id", "competition", "season", "stage", "home", "away", "model", "book", "side")
+TIME_FIELDS = ("kickoff", "issued_at", "settled_at", "first_sealed", "quoted_at")
+
+HOME, DRAW, AWAY = 0, 1, 2
+OUTCOMES = ("home", "draw", "away")
+SIDES = (*OUTCOMES, "over", "under")
+# Fields with a fixed set of words are held as each word's position; NaN means none.
+WORDS = {
+    "neutral": ("false", "true"),
+    "outcome": OUTCOMES,
+    "phase": ("open", "close"),
+    "market": ("moneyline", "spread", "total", "other"),
+    "left_out": ("duplicate", "cancelled", "decided_after_draw", "not_forecast"),
+}
+MONEYLINE, SPREAD, TOTAL, OTHER_MARKET = range(4)
+OPEN, CLOSE = range(2)
+DUPLICATE, CANCELLED, DECIDED_AFTER_DRAW, NOT_FORECAST = range(4)
+
+MARKET_MODEL = "market"
+NO_TIME = np.datetime64("NaT", "us")
+HOUR = np.timedelta64(1, "h")
+
+
+def earliest(table: pd.DataFrame, field: str) -> Times:
+    """The first moment that each time can mean: a bare date begins in UTC+14."""
+    return _shift_dates(table, field, -14)
+
+
+def latest(table: pd.DataFrame, field: str) -> Times:
+    """The last moment that each time can mean: a bare date ends in UTC−12."""
+    return _shift_dates(table, field, 36)
+
+
+def _shift_dates(table: pd.DataFrame, field: str, hours: int) -> Times:
+    times: Times = table[field].to_numpy()
+    is_date = table[f"{field}_is_date"].to_numpy()
+    return np.where(is_date, times + hours * HOUR, times) if is_date.any() else times
+
+
+def has_any(table: pd.DataFrame, fields: tuple[str, ...]) -> NDArray[np.bool_]:
+    return np.asarray(np.logical_or.reduce([~np.isnan(table[field].to_numpy()) for field in fields]))
+
+
+def has_forecast(table: pd.DataFrame) -> NDArray[np.bool_]:
+    return has_any(table, ("pred_margin", "p_home", "p_away"))
+
+
+def margin_of(table: pd.DataFrame) -> NDArray[np.float64]:
+    from_scores = table["home_score"].to_numpy() - table["away_score"].to_numpy()
+    return np.where(np.isnan(from_scores), table["actual_margin"].to_numpy(), from_scores)
+
+
+def complete(columns: dict[str, object], fields: tuple[str, ...], length: int) -> pd.DataFrame:
+    """A table with all of `fields`, empty where `columns` lacks them."""
+    empty: dict[str, object] = {}
+    for field in fields:
+        if field in columns:
+            continue
+        if field in TIME_FIELDS:
+            empty |= {field: np.full(length, NO_TIME), f"{field}_is_date": np.zeros(length, bool)}
+        elif field in TEXT_FIELDS:
+            empty[field] = pd.array(pa.nulls(length, pa.large_string()), dtype="str")
+        else:
+            empty[field] = np.full(length, np.nan)
+    return pd.DataFrame(columns | empty, index=pd.RangeIndex(length), copy=False)

@@ -1,0 +1,62 @@
+"""`preregistration.yaml`: what the forecaster committed to in advance."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from site_builder.config import parse_gate, parse_time
+from site_builder.errors import quoted, suggest
+from site_builder.textfile import read_text
+from site_builder.yamlfile import Node, parse_yaml
+
+UNIFORM = "uniform"
+KEYS = ("champion", "candidates", "baseline", "checkpoint", "excluded_matches", "gate")
+
+
+@dataclass(frozen=True)
+class Preregistration:
+    text: str
+    champion: str | None
+    chosen_before: datetime | None
+    candidates: tuple[str, ...]
+    baseline: str
+    checkpoint_games: int | None
+    checkpoint_date: datetime | None
+    checkpoint_stage: str | None
+    excluded_matches: tuple[str, ...] | None
+    gate: Mapping[str, float]
+
+
+def read_preregistration(path: Path, models: Collection[str] | None) -> Preregistration:
+    """With `models`, a model that is named must be one of them."""
+
+    def model(node: Node) -> str:
+        if models is not None and node.text() not in models:
+            raise node.error(f"the ledger has no model {quoted(node.text())}. {suggest(node.text(), models)}")
+        return node.text()
+
+    text = read_text(path)
+    entries = parse_yaml(text, str(path)).mapping(KEYS)
+    champion, rule = entries.get("champion"), {}
+    if champion and isinstance(champion.value, dict):
+        rule = champion.mapping(("lowest_log_loss_before", "candidates"), required=("lowest_log_loss_before",))
+    candidates = rule.get("candidates") or entries.get("candidates")
+    baseline = entries.get("baseline")
+    checkpoint = entries["checkpoint"].mapping(("games", "date", "stage")) if "checkpoint" in entries else {}
+    if len(checkpoint) > 1:
+        raise entries["checkpoint"].error("there is more than one checkpoint. Keep one of games, date and stage.")
+    if baseline and champion and baseline.value == champion.value:
+        raise baseline.error("the champion cannot be its own baseline. Name another model, or uniform.")
+    return Preregistration(
+        text=text,
+        champion=model(champion) if champion and not rule else None,
+        chosen_before=parse_time(rule["lowest_log_loss_before"]) if rule else None,
+        candidates=tuple(map(model, candidates.items())) if candidates else (),
+        baseline=UNIFORM if not baseline else baseline.text() if baseline.value in (UNIFORM, "market") else model(baseline),
+        checkpoint_games=checkpoint["games"].integer(2) if "games" in checkpoint else None,
+        checkpoint_date=parse_time(checkpoint["date"]) if "date" in checkpoint else None,
+        checkpoint_stage=checkpoint["stage"].text() if "stage" in checkpoint else None,
+        excluded_matches=entries["excluded_matches"].texts() if "excluded_matches" in entries else None,
+        gate=parse_gate(entries["gate"]) if "gate" in entries else {},
+    )

@@ -1,0 +1,18 @@
+about: thepredictiontracker.com
+headers: [[home, road, line, lineavg], [home, road, line, lineopen]]
+date_order: month_first
+spread_sign: favourite_positive
+fields:
+  kickoff: date
+  neutral: neutral
+  home: home
+  away: road
+  home_score: hscore
+  away_score: [rscore, vscore]
+  actual_margin: actual
+  spread_line: line
+  opening_spread: lineopen
+# Each other "line" column is one system's margin, except the market's and the summaries of the rest.
+model_columns: "line(?!(?:open|midweek|avg|med|median|std|ca)$)(.+)"
+# A cancelled game is listed as 0-0.
+leave_out: cancelled

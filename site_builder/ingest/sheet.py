@@ -1,0 +1,99 @@
+"""A table as it stood in a file, with enough kept to say where a bad value is."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from site_builder.errors import MAX_LISTED, InputError, quoted
+from site_builder.stats import Bools, Ints
+
+HEADER_SEARCH_ROWS = 60
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    header: list[str]
+    columns: list[pa.ChunkedArray]
+    lines: Ints
+    unit: str = "line"
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def keep(self, rows: Bools) -> "Sheet":
+        mask = pa.array(rows)
+        return replace(self, columns=[column.filter(mask) for column in self.columns], lines=self.lines[rows])
+
+    def text(self, column: int) -> pa.ChunkedArray:
+        """The column as trimmed text, null where empty."""
+        try:
+            cells = pc.utf8_trim_whitespace(self.columns[column].cast(pa.large_string()))
+        except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
+            raise InputError(
+                f"{self.name}, column {quoted(self.header[column])}: the cells hold lists or bytes. "
+                "Put one value in each."
+            ) from None
+        is_empty = pc.equal(cells, "")
+        return pc.if_else(is_empty, None, cells) if pc.any(is_empty).as_py() else cells
+
+    def reject(self, bad: Bools, column: int, problem: str) -> None:
+        """Raise if any row is bad. `problem` continues a sentence that starts with the value."""
+        if not bad.any():
+            return
+        cells = self.text(column)
+        raise InputError(
+            *(
+                f"{self.name}, {self.unit} {self.lines[row]}, column {quoted(self.header[column])}: "
+                f"{quoted(cells[row].as_py() or '')} {problem}"
+                for row in np.flatnonzero(bad)[:MAX_LISTED]
+            ),
+            total=int(bad.sum()),
+        )
+
+
+def plain(name: str) -> str:
+    """A column's name without case, spaces or punctuation: `Home Team` and `home_team` are alike."""
+    return re.sub(r"[^\w<>%]|_", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def header_likeness(cells: Sequence[str], known: Collection[str]) -> int:
+    """Names that we know count most; other words count a little, and numbers count against."""
+    return sum(
+        3 if plain(cell) in known else -1 if re.match(r"\s*[-+−]?\d", cell) else 1
+        for cell in cells
+        if cell.strip()
+    )
+
+
+def as_mask(flags: pa.ChunkedArray) -> Bools:
+    return np.array(flags.fill_null(False), dtype=bool)
+
+
+def drop_non_data(sheet: Sheet) -> tuple[Sheet, int]:
+    """Drop empty rows, and count the notes, totals and repeated headers dropped with them."""
+    flat = [index for index, column in enumerate(sheet.columns) if not pa.types.is_nested(column.type)]
+    if not flat or not len(sheet):
+        return sheet, 0
+    first = sheet.text(flat[0])
+    lone = as_mask(first.is_null()) | as_mask(pc.match_substring_regex(first, r"^#|\pL.* .*\pL"))
+    is_note = np.zeros(len(sheet), bool)
+    if len(flat) > 1:
+        labels = {sheet.header[flat[0]].strip(), "Total", "Totals", "TOTAL", "Sum", "Average", "Grand Total"}
+        is_note = as_mask(pc.is_in(first, pa.array(sorted(labels - {""}), pa.large_string())))
+    if len(flat) > 1 and is_note.any():
+        # A team can be named Home or Total; such a row of data has its other cells filled.
+        second = sheet.text(flat[1])
+        is_note &= as_mask(second.is_null()) | as_mask(pc.equal(second, sheet.header[flat[1]].strip()))
+    for column in flat[1:]:
+        if not lone.any():
+            break
+        lone &= as_mask(sheet.text(column).is_null())
+    is_note |= lone & as_mask(first.is_valid())
+    dropped = lone | is_note
+    return sheet.keep(~dropped) if dropped.any() else sheet, int(is_note.sum())

@@ -1,0 +1,183 @@
+"""From quotes to each match's opening and closing consensus, accounting for every quote left out.
+
+An *offer* is one book's quote of all the sides of one market, at one time and one line.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from site_builder.ingest import fields as f
+from site_builder.ingest.identity import group_codes
+from site_builder.ingest.sheet import plain
+from site_builder.stats import Bools, Floats, Ints
+from site_builder.stats.devig import power_devig
+
+QUOTE_STATUSES = ("usable", "no_match", "late", "unreadable", "side_missing", "implausible_prices", "not_a_book")
+USABLE, NO_MATCH, LATE, UNREADABLE, SIDE_MISSING, IMPLAUSIBLE, NOT_A_BOOK = range(7)
+BEST_PRICES = {"max", "maximum", "best", "bestprice", "bestodds", "bbmx", "marketmax"}
+AVERAGES = {"avg", "average", "mean", "bbav", "marketaverage", "marketavg"}
+PLAUSIBLE_SUM = (0.85, 1.5)
+NEAR_EVEN = 0.1
+# With more lines than this share priced far from even, a competition's line is fixed, as in football totals.
+MAX_UNEVEN_SHARE = 0.2
+FOOTBALL_TOTAL = 2.5
+
+
+@dataclass(frozen=True)
+class Consensus:
+    """A column or value for each match, NaN where there is none. `margin` is the spread, turned round."""
+
+    chances: Floats
+    margin: Floats
+    total: Floats
+
+
+@dataclass(frozen=True)
+class Market:
+    close: Consensus
+    open: Consensus
+    # By market and match.
+    volume: Floats
+    fixed_line: Bools
+    quote_status: Ints
+    quote_match: Ints
+
+
+def read_market(quotes: pd.DataFrame, matches: pd.DataFrame) -> Market:
+    status = _check_quotes(quotes, matches)
+    competition = matches["competition"].cat.codes.to_numpy()
+    offers, offer_of_quote = _offers(quotes, status == USABLE)
+    offer_status = _check_offers(offers, competition)
+    status[status == USABLE] = offer_status[offer_of_quote]
+    offers = offers[offer_status == USABLE]
+
+    marked = offers["phase"] == f.CLOSE
+    closing = _at_each_book(offers[marked | ~_any_within(offers["event"], marked)], "max")
+    closes_at = closing.groupby("event")["when"].max().reindex(offers["event"]).to_numpy()
+    opening = _at_each_book(offers[(offers["when"] < closes_at) & ~offers.index.isin(closing.index)], "min")
+    closing, opening = _main_lines(closing), _main_lines(opening)
+
+    is_line = closing["market"] != f.MONEYLINE
+    peers = [competition[closing["match"]], closing["market"]]
+    is_fixed = is_line & (
+        ((closing["from_even"] > NEAR_EVEN).groupby(peers).transform("mean") > MAX_UNEVEN_SHARE)
+        | (((closing["market"] == f.TOTAL) & (closing["line"] == FOOTBALL_TOTAL)).groupby(peers).transform("mean") > 0.9)
+    )
+    volume, fixed_line = np.full((3, len(matches)), np.nan), np.zeros((3, len(matches)), bool)
+    traded = closing.groupby(["market", "match"])["volume"].transform("sum").where(closing["volume"].notna()).dropna()
+    volume[closing["market"][traded.index], closing["match"][traded.index]] = traded
+    fixed_line[closing["market"][is_fixed], closing["match"][is_fixed]] = True
+    return Market(_consensus(closing, fixed_line), _consensus(opening, fixed_line), volume, fixed_line, status, quotes["match"].to_numpy())
+
+
+def _check_quotes(quotes: pd.DataFrame, matches: pd.DataFrame) -> Ints:
+    match, market, line, price = (quotes[name].to_numpy() for name in ("match", "market", "line", "price"))
+    side = quotes["side"].cat.codes.to_numpy()
+    readable = np.select(
+        [market == f.MONEYLINE, market == f.SPREAD, market == f.TOTAL],
+        [(side >= 0) & (side <= f.AWAY) & ~np.isnan(price), ((side == f.HOME) | (side == f.AWAY)) & ~np.isnan(line), (side > f.AWAY) & (line > 0)],
+        False,
+    )
+    late = f.earliest(quotes, "quoted_at") > f.latest(matches, "kickoff")[match]
+    return np.select([match < 0, late, ~readable], [NO_MATCH, LATE, UNREADABLE], USABLE)
+
+
+def _offers(quotes: pd.DataFrame, usable: Bools) -> tuple[pd.DataFrame, Ints]:
+    def column(name: str) -> np.ndarray:
+        return np.asarray(quotes[name].to_numpy()[usable])
+
+    side = quotes["side"].cat.codes.to_numpy()[usable]
+    market, phase, time = column("market").astype(np.intp), column("phase"), column("quoted_at")
+    book, books = pd.factorize(quotes["book"])
+    kinds = [plain(name) for name in books.tolist()] + [""]
+    keys = pd.DataFrame(
+        {
+            "event": column("match") * 3 + market,
+            "book": book[usable],
+            "when": np.where(np.isnat(time), np.where(phase == f.OPEN, -np.inf, np.inf), time.view(np.int64)),
+            "phase": phase,
+            "line": np.where(market == f.MONEYLINE, 0, np.where(side == f.AWAY, 0 - column("line"), column("line"))),
+        },
+        copy=False,
+    )
+    offer = group_codes(keys, list(keys.columns))
+    size = offer.max(initial=-1) + 1
+    any_row = np.empty(size, np.intp)
+    any_row[offer] = np.arange(len(offer))
+    offers = keys.take(any_row).reset_index(drop=True)
+
+    price = column("price")
+    priced = price > 1
+    cell = (np.array([0, 1, 2, 0, 2])[side] * size + offer)[priced]
+    # A side that is listed twice, with nothing to say which is later, counts at its mean.
+    implied = np.bincount(cell, 1 / price[priced], 3 * size) / np.maximum(np.bincount(cell, minlength=3 * size), 1)
+    volume = np.full(size, np.nan)
+    np.fmax.at(volume, offer, column("volume"))
+    return offers.assign(
+        **dict(zip(f.OUTCOMES, implied.reshape(3, size), strict=True)),
+        match=offers["event"] // 3,
+        market=offers["event"] % 3,
+        volume=volume,
+        bad_price=np.bincount(offer[price <= 1], minlength=size) > 0,
+        is_best=np.array([kind in BEST_PRICES for kind in kinds])[offers["book"]],
+        is_average=np.array([kind in AVERAGES for kind in kinds])[offers["book"]],
+    ), offer
+
+
+def _check_offers(offers: pd.DataFrame, competition: Ints) -> Ints:
+    home, draw, away = (offers[side].to_numpy() for side in f.OUTCOMES)
+    total, both_sides = home + draw + away, (home > 0) & (away > 0)
+    is_moneyline = (offers["market"] == f.MONEYLINE).to_numpy()
+    # Two prices that sum to under 1, in a sport that is priced with draws, lack their third.
+    lacks_draw = (draw == 0) & (total < 1) & _any_within(competition[offers["match"]], draw > 0)
+    lacks_draw |= (draw == 0) & _any_within(group_codes(offers, ["event", "book"]), draw > 0)
+    status = np.select(
+        [
+            offers["bad_price"].to_numpy(bool),
+            is_moneyline & (~both_sides | lacks_draw),
+            both_sides & ((total < PLAUSIBLE_SUM[0]) | (total > PLAUSIBLE_SUM[1])),
+            offers["is_best"].to_numpy(bool),
+        ],
+        [IMPLAUSIBLE, SIDE_MISSING, IMPLAUSIBLE, NOT_A_BOOK],
+        USABLE,
+    )
+    is_average = offers["is_average"].to_numpy(bool)
+    beside_books = _any_within(offers["event"], (status == USABLE) & ~is_average)
+    return np.where((status == USABLE) & is_average & beside_books, NOT_A_BOOK, status)
+
+
+def _any_within(group: Ints, flags: Bools) -> Bools:
+    group = np.asarray(group)
+    return np.bincount(group, np.asarray(flags))[group] > 0
+
+
+def _at_each_book(offers: pd.DataFrame, end: str) -> pd.DataFrame:
+    return offers[offers["when"] == offers.groupby(["event", "book"])["when"].transform(end)]
+
+
+def _main_lines(offers: pd.DataFrame) -> pd.DataFrame:
+    """De-vig each offer, and keep of a book's lines the one priced nearest to even."""
+    implied = offers[list(f.OUTCOMES)].to_numpy(copy=True).T
+    complete = (implied[0] > 0) & (implied[2] > 0)
+    implied[:, complete] = power_devig(implied[:, complete])
+    likelier = implied.max(axis=0, initial=0)
+    # A line with no price is taken to be even, as American spreads are.
+    from_even = np.round(np.abs(np.where(likelier > 0, likelier, 0.5) - 0.5), 9)
+    offers = offers.assign(**dict(zip(f.OUTCOMES, implied, strict=True)), from_even=from_even)
+    return offers[offers["from_even"] == offers.groupby(["event", "book"])["from_even"].transform("min")]
+
+
+def _consensus(offers: pd.DataFrame, fixed_line: Bools) -> Consensus:
+    every_match = pd.RangeIndex(fixed_line.shape[1])
+    moneyline = offers[offers["market"] == f.MONEYLINE]
+    three_way = moneyline["draw"] > 0
+    moneyline = moneyline[three_way | ~_any_within(moneyline["match"], three_way)]
+    chances = moneyline.groupby("match")[list(f.OUTCOMES)].median().reindex(every_match).to_numpy().T
+
+    def line(market: int) -> Floats:
+        near_even = offers[(offers["market"] == market) & (offers["from_even"] <= NEAR_EVEN)]
+        return np.where(fixed_line[market], np.nan, near_even.groupby("match")["line"].median().reindex(every_match))
+
+    return Consensus(chances / chances.sum(axis=0), 0 - line(f.SPREAD), line(f.TOTAL))

@@ -1,0 +1,94 @@
+"""The pre-registered champion, and its kill criterion."""
+
+from datetime import datetime, timedelta
+from functools import reduce
+
+import numpy as np
+
+from site_builder.games import Games, Slice
+from site_builder.ingest.fields import MARKET_MODEL
+from site_builder.ingest.preregistration import UNIFORM, Preregistration
+from site_builder.ingest.sheet import plain
+from site_builder.report.paired import on_common_ground
+from site_builder.report.rivals import aligned
+from site_builder.report.rows import Row
+from site_builder.stats import Bools, Floats, scores
+from site_builder.stats.statistics import average, sd
+
+STANDARD_ERRORS = 2
+
+
+def choose_champion(rivals: list[Slice], promised: Preregistration) -> tuple[Slice | None, list[Row]]:
+    """The champion among one competition's models, and each candidate's score if it was chosen by rule."""
+    if promised.champion:
+        return next((one for one in rivals if one.model == promised.champion), None), []
+    candidates = [one for one in rivals if one.model in promised.candidates or not promised.candidates]
+    if promised.chosen_before is None:
+        return max(candidates, key=lambda one: len(one.settled), default=None), []
+    early = {
+        one.model: one.settled.take((one.settled.time < np.datetime64(promised.chosen_before)) & one.settled.has_chances)
+        for one in candidates
+    }
+    early = {model: sample for model, sample in early.items() if len(sample)}
+    common = reduce(np.intersect1d, [sample.match for sample in early.values()]) if early else np.empty(0)
+    if not len(common):
+        return None, []
+    loss = {model: average(sample.log_loss[np.isin(sample.match, common)]) for model, sample in early.items()}
+    best = min(loss, key=lambda model: loss[model])
+    rows = [{"candidate": model, "n": len(common), "log_loss": value, "chosen": model == best} for model, value in loss.items()]
+    return next(one for one in candidates if one.model == best), rows
+
+
+def kill_criterion(games: Games, champion: Slice, promised: Preregistration, time: datetime | None) -> Row:
+    """Judged once, on the games up to the checkpoint. Later games change nothing."""
+    sample = champion.settled
+    ours, theirs, observed = on_common_ground(sample, _baseline(games, champion, promised.baseline))
+    ours, theirs = scores.log_loss(ours, observed), scores.log_loss(theirs, observed)
+    counts = ~np.isnan(ours)
+    if promised.chosen_before:
+        # The games that chose the champion cannot also test it.
+        counts &= sample.time >= np.datetime64(promised.chosen_before)
+    counts, reached = _to_checkpoint(games, champion, promised, counts, time)
+    ours, theirs = ours[counts], theirs[counts]
+    ruined = bool(np.isinf(ours).any())
+    gap = np.inf if ruined else average(ours - theirs)
+    error = sd(ours - theirs).value / np.sqrt(len(ours)) if np.isfinite(gap) else np.nan
+    over_limit = ruined or bool(gap > STANDARD_ERRORS * error)
+    return {
+        "status": "pending" if not (reached and len(ours)) else "fired" if over_limit else "passed",
+        "n": len(ours),
+        "difference": gap,
+        "standard_error": error,
+        "limit": STANDARD_ERRORS * error,
+        "over_limit": over_limit,
+        "champion_log_loss": average(ours),
+        "baseline_log_loss": average(theirs),
+        "baseline": promised.baseline,
+        "first_game": str(sample.time[counts][0].astype("datetime64[m]")) + "Z" if len(ours) and not np.isnat(sample.time[counts][0]) else None,
+    }
+
+
+def _baseline(games: Games, champion: Slice, name: str) -> Floats:
+    sample = champion.settled
+    if name == UNIFORM:
+        return scores.uniform(sample.chances)
+    for rival in games.rivals(champion.competition):
+        if rival.model == name:
+            return aligned(rival.settled.chances, rival.settled, sample)
+    return games.market.close.chances[:, sample.match] if name == MARKET_MODEL else sample.chances * np.nan
+
+
+def _to_checkpoint(games: Games, champion: Slice, promised: Preregistration, counts: Bools, time: datetime | None) -> tuple[Bools, bool]:
+    played = champion.settled.time
+    if promised.checkpoint_games:
+        return counts & (counts.cumsum() <= promised.checkpoint_games), bool(counts.sum() >= promised.checkpoint_games)
+    if end := promised.checkpoint_date:
+        end += timedelta(days=1) if end.time() == datetime.min.time() else timedelta()
+        return counts & (played < np.datetime64(end)), time is not None and time >= end
+    if promised.checkpoint_stage:
+        stages = games.ledger["stage"].cat
+        at_stage = np.array([*(plain(name) == plain(promised.checkpoint_stage) for name in stages.categories), False])[stages.codes]
+        done = at_stage[champion.settled.row]
+        if done.any() and not at_stage[champion.unsettled.row].any():
+            return counts & (np.arange(len(done)) <= np.flatnonzero(done)[-1]), True
+    return counts, False

@@ -1,0 +1,112 @@
+"""The one routine behind every interval: a team bootstrap, rescaled to the dyadic variance.
+
+Each game belongs to two teams, so a plain bootstrap of teams is too narrow. Its resamples give only the
+interval's shape; the width comes from the variance v in `_variance`. docs/methods.md has the coverage.
+"""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from site_builder.stats import Bools, Floats, Ints
+from site_builder.stats.statistics import Statistic, mean
+
+RESAMPLES = 2000
+SEED = 0
+MIN_TEAMS = 8
+# Past this many teams or games, they are drawn in groups. The shape is the same, and the cost stays flat.
+MAX_UNITS = 400
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Who played each game, as numbers from 0. With `teams` 0 they are unknown, and games are resampled."""
+
+    home: Ints
+    away: Ints
+    pair: Ints
+    teams: int
+
+    def take(self, games: Ints | Bools | slice) -> "Schedule":
+        return Schedule(self.home[games], self.away[games], self.pair[games], self.teams)
+
+    def by_team(self, values: Floats) -> Floats:
+        return np.asarray(np.bincount(self.home, values, self.teams) + np.bincount(self.away, values, self.teams), float)
+
+
+@dataclass(frozen=True)
+class Interval:
+    value: float
+    n: int
+    low: float = np.nan
+    high: float = np.nan
+    width_ratio: float = np.nan
+    resamples_teams: bool = False
+
+    def excludes(self, value: float) -> bool:
+        return self.low > value or self.high < value
+
+
+def interval(statistic: Statistic, schedule: Schedule, level: float = 0.95) -> Interval:
+    n = statistic.n
+    if n < 2 or not statistic.terms:
+        exact = statistic.value if n >= 2 and np.isfinite(statistic.value) else np.nan
+        return Interval(statistic.value, n, exact, exact)
+    naive = float(np.square(statistic.influence).sum())
+    sums = np.array([schedule.by_team(term) for term in statistic.terms]) if schedule.teams else np.zeros((1, 0))
+    units = int(np.count_nonzero(sums.any(axis=0)))
+    by_team = units >= MIN_TEAMS
+    variance = max(_variance(statistic.influence, schedule, units), naive) if by_team else naive
+    if not by_team:
+        sums, units = np.array([term[statistic.present] for term in statistic.terms]), n
+    sums = _grouped(sums)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        # Halved, because each game is in two teams' sums.
+        draws = statistic.from_sums(sums @ _counts(sums.shape[1]) / (2 if by_team else 1))
+    deviations = draws[np.isfinite(draws)] - statistic.value
+    if len(deviations) < 2 or not deviations.std() > 0:
+        return Interval(statistic.value, n, statistic.value, statistic.value, 1.0, by_team)
+    upper = (1 + level) / 2
+    scale = np.sqrt(variance) / deviations.std() * stdtrit(units - 1, upper) / ndtri(upper)
+    low, high = statistic.value + scale * np.quantile(deviations, [1 - upper, upper])
+    return Interval(statistic.value, n, float(low), float(high), (variance / naive) ** 0.5 if naive else 1.0, by_team)
+
+
+def share_interval(hits: Floats, schedule: Schedule) -> Interval:
+    """Never narrower than Wilson's interval: resampling five wins in five games shows no doubt at all."""
+    found = interval(mean(hits), schedule)
+    if not found.n:
+        return found
+    low, high = wilson(np.array(found.value), found.n)
+    return replace(found, low=max(float(np.fmin(found.low, low)), 0.0), high=min(float(np.fmax(found.high, high)), 1.0))
+
+
+def wilson(share: Floats, n: int) -> tuple[Floats, Floats]:
+    """The 95% score interval for a share of n independent trials (Wilson 1927)."""
+    z = ndtri(0.975)
+    centre = (share + z * z / (2 * n)) / (1 + z * z / n)
+    half = z * np.sqrt(share * (1 - share) / n + z * z / (4 * n * n)) / (1 + z * z / n)
+    return np.maximum(centre - half, 0), np.minimum(centre + half, 1)
+
+
+def _variance(influence: Floats, schedule: Schedule, teams: int) -> float:
+    """(Σ S_t² − Σ S_p²) · T(T − 1) / ((T − 2)(T − 3)), with S the sums of ψ by team and by pair of teams."""
+    shared = np.square(schedule.by_team(influence)).sum() - np.square(np.bincount(schedule.pair, influence)).sum()
+    return float(shared * teams * (teams - 1) / ((teams - 2) * (teams - 3)))
+
+
+def _grouped(sums: Floats) -> Floats:
+    if sums.shape[1] <= MAX_UNITS:
+        return sums
+    group = np.arange(sums.shape[1]) % MAX_UNITS
+    return np.array([np.bincount(group, term) for term in sums])
+
+
+@lru_cache(maxsize=16)
+def _counts(units: int) -> Floats:
+    """How often each unit (row) is drawn in each resample (column)."""
+    drawn = np.random.default_rng(SEED).integers(units, size=(RESAMPLES, units), dtype=np.int32)
+    drawn += np.arange(0, RESAMPLES * units, units, dtype=np.int32)[:, None]
+    return np.bincount(drawn.ravel(), minlength=units * RESAMPLES).reshape(RESAMPLES, units).astype(float).T

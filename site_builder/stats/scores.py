@@ -1,0 +1,67 @@
+"""Scoring rules, a value a game. Probabilities have three rows: home, draw, away.
+
+A two-way forecast has 0 in the draw row, and a tie is observed as half of each side.
+"""
+
+import numpy as np
+from scipy.special import ndtr
+
+from site_builder.stats import Bools, Floats
+
+
+def observe(outcome: Floats, two_way: Bools) -> Floats:
+    """`outcome` is 0, 1 or 2, in the order of the rows."""
+    half = 0.5 * ((outcome == 1) & two_way)
+    return np.array([(outcome == 0) + half, (outcome == 1) - 2 * half, (outcome == 2) + half])
+
+
+def brier(forecast: Floats, observed: Floats, three_way: bool) -> Floats:
+    """The sum over three outcomes (0 to 2), or (p − y)² for two (0 to 1). Brier 1950."""
+    total: Floats = np.square(forecast - observed).sum(axis=0)
+    return total if three_way else total / 2
+
+
+def brier_realized(forecast: Floats, observed: Floats) -> Floats:
+    """(1 − p of what happened)², or (½ − p)² for a two-way tie. Not proper for three outcomes."""
+    return np.asarray((observed * np.square(observed - forecast)).sum(axis=0))
+
+
+def log_loss(forecast: Floats, observed: Floats) -> Floats:
+    """In nats, and never clipped: a miss at p = 0 is infinite."""
+    with np.errstate(divide="ignore"):
+        logs = np.log(forecast, out=forecast * 0, where=observed > 0)
+    return np.asarray(0 - (observed * logs).sum(axis=0))
+
+
+def ranked_probability_score(forecast: Floats, observed: Floats) -> Floats:
+    """Divided by K − 1 (Epstein 1969), so for two outcomes it equals the Brier score."""
+    return np.asarray((np.square(forecast[0] - observed[0]) + np.square(forecast[2] - observed[2])) / 2)
+
+
+def crps(error: Floats, sigma: Floats | float) -> Floats:
+    """Closed form for a Gaussian forecast (Gneiting et al. 2005)."""
+    z = error / sigma
+    return np.asarray(sigma * (z * (2 * ndtr(z) - 1) + np.sqrt(2 / np.pi) * np.exp(-z * z / 2) - 1 / np.sqrt(np.pi)))
+
+
+def gaussian_log_loss(error: Floats, sigma: Floats) -> Floats:
+    return np.asarray(np.log(sigma) + np.square(error / sigma) / 2 + np.log(2 * np.pi) / 2)
+
+
+def without_draw(forecast: Floats, where: Bools) -> Floats:
+    """Each side's chance given that there is a winner."""
+    if not where.any():
+        return forecast
+    with np.errstate(invalid="ignore", divide="ignore"):
+        return np.where(where, forecast * [[1], [0], [1]] / (forecast[0] + forecast[2]), forecast)
+
+
+def over_same_outcomes(a: Floats, b: Floats) -> tuple[Floats, Floats, Bools]:
+    """Two forecasts made comparable, and where the draw had to come out of both."""
+    mixed = (a[1] > 0) != (b[1] > 0)
+    return without_draw(a, mixed), without_draw(b, mixed), mixed
+
+
+def uniform(like: Floats) -> Floats:
+    """Equal chances for the outcomes that each of these forecasts allows."""
+    return np.where(like[1] > 0, 1 / 3, np.array([[0.5], [0], [0.5]])) + 0 * like[0]

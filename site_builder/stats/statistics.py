@@ -1,0 +1,117 @@
+"""Statistics as functions of sums, so that resampling needs only each team's sums.
+
+A game whose value is NaN is absent: it adds nothing to any sum.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from site_builder.stats import Bools, Floats
+
+
+@dataclass(frozen=True)
+class Statistic:
+    """`from_sums` takes the sum of each term. `influence` is ψ, each game's pull on the value."""
+
+    value: float
+    present: Bools
+    terms: tuple[Floats, ...]
+    from_sums: Callable[[Floats], Floats]
+    influence: Floats
+
+    @property
+    def n(self) -> int:
+        return int(np.count_nonzero(self.present))
+
+
+def _present(x: Floats) -> tuple[Floats, Bools, int]:
+    present = ~np.isnan(x)
+    n = int(np.count_nonzero(present))
+    return x if n == len(x) else np.where(present, x, 0.0), present, n
+
+
+def _undefined(present: Bools, value: float = np.nan) -> Statistic:
+    return Statistic(value, present, (), lambda sums: sums, np.zeros(len(present)))
+
+
+def mean(x: Floats) -> Statistic:
+    x, present, n = _present(x)
+    with np.errstate(invalid="ignore"):
+        value = float(x.sum() / n) if n else np.nan
+    if not np.isfinite(value):
+        return _undefined(present, value)
+    count = present.astype(float)
+    return Statistic(value, present, (count, x), lambda sums: sums[1] / sums[0], (x - value * count) / n)
+
+
+def rmse(error: Floats) -> Statistic:
+    square = mean(error * error)
+    value = float(np.sqrt(square.value))
+    if not value > 0:
+        return _undefined(square.present, value)
+    return Statistic(
+        value, square.present, square.terms, lambda sums: np.sqrt(sums[1] / sums[0]), square.influence / (2 * value)
+    )
+
+
+def sd(x: Floats) -> Statistic:
+    """With n − 1."""
+    x, present, n = _present(x)
+    if n < 2:
+        return _undefined(present)
+    count = present.astype(float)
+    centred = x - x.sum() / n * count
+    squares = centred * centred
+    variance = float(squares.sum() / (n - 1))
+    if variance == 0:
+        return _undefined(present, 0.0)
+    return Statistic(
+        variance**0.5,
+        present,
+        (count, centred, squares),
+        lambda sums: np.sqrt((sums[2] - sums[1] ** 2 / sums[0]) / (sums[0] - 1)),
+        (squares - variance * count) / (2 * variance**0.5 * n),
+    )
+
+
+def slope(x: Floats, y: Floats) -> Statistic:
+    """Of the least-squares line of y on x."""
+    _, present, n = _present(x + y)
+    if n < 3 or np.ptp(x[present]) == 0:
+        return _undefined(present)
+    x, y = (np.where(present, values - values[present].mean(), 0.0) for values in (x, y))
+    spread = float((x * x).sum())
+    value = float((x * y).sum() / spread)
+    return Statistic(
+        value,
+        present,
+        (present.astype(float), x, y, x * x, x * y),
+        lambda sums: (sums[4] - sums[1] * sums[2] / sums[0]) / (sums[3] - sums[1] ** 2 / sums[0]),
+        x * (y - value * x) / spread,
+    )
+
+
+def difference(a: Statistic, b: Statistic) -> Statistic:
+    """a − b over one list of games: paired where both have a game, a contrast where they have different ones."""
+    if not (a.terms and b.terms):
+        return _undefined(a.present | b.present, a.value - b.value)
+    split = len(a.terms)
+    return Statistic(
+        a.value - b.value,
+        a.present | b.present,
+        a.terms + b.terms,
+        lambda sums: a.from_sums(sums[:split]) - b.from_sums(sums[split:]),
+        a.influence - b.influence,
+    )
+
+
+def average(x: Floats) -> float:
+    """The mean of what is present, or NaN, for figures that need no interval."""
+    x, _, n = _present(x)
+    return float(x.sum() / n) if n else np.nan
+
+
+def root_mean_square(x: Floats) -> float:
+    return float(np.sqrt(average(x * x)))
