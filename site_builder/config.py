@@ -93,7 +93,9 @@ def _timezone(node: Node) -> str:
     try:
         return ZoneInfo(node.text()).key
     except (KeyError, ValueError, OSError):
-        raise node.error(f"{quoted(node.value)} is not a time zone. Use a name like America/New_York.") from None
+        raise node.error(
+            f"{quoted(node.value)} is not a time zone. Use a name like America/New_York."
+        ) from None
 
 
 def _month_and_day(node: Node) -> str:
@@ -105,7 +107,9 @@ def _month_and_day(node: Node) -> str:
 
 def _base_url(node: Node) -> str:
     if not re.fullmatch(r"https?://[^\s?#]+", node.text()):
-        raise node.error(f"{quoted(node.value)} is not a web address. Write it like https://example.org/site/.")
+        raise node.error(
+            f"{quoted(node.value)} is not a web address. Write it like https://example.org/site/."
+        )
     return node.text().rstrip("/") + "/"
 
 
@@ -131,9 +135,13 @@ PARSERS: dict[str, Callable[[Node], Any]] = {
     "cutoffs": lambda node: tuple(sorted({item.integer() for item in node.items()})),
     "tournament_stages": Node.texts,
     "season_starts": _month_and_day,
-    "declared_gates": lambda node: {key: gate.integer() for key, gate in node.mapping(("mean", "sigma")).items()},
+    "declared_gates": lambda node: {
+        key: gate.integer() for key, gate in node.mapping(("mean", "sigma")).items()
+    },
     "gate": parse_gate,
-    "primary": lambda node: {key: name.text() for key, name in node.mapping(("competition", "model")).items()},
+    "primary": lambda node: {
+        key: name.text() for key, name in node.mapping(("competition", "model")).items()
+    },
     "title": Node.text,
     "author": Node.text,
     "base_url": _base_url,
@@ -164,9 +172,16 @@ def load_settings(project: Path, overrides: Mapping[str, Any] | None = None) -> 
 
 def recorded_scoring(recorded: Any, source: str) -> Scoring:
     """The settings that a `report.json` says it was made with."""
-    node = Node.of(recorded, source)
-    node.mapping([setting.name for setting in fields(Scoring)])
-    return Scoring(**_parse(node))
+    return Scoring(**_parse_group(Scoring, Node.of(recorded, source)))
+
+
+def recorded_appearance(recorded: Any, source: str) -> Appearance:
+    return Appearance(**_parse_group(Appearance, Node.of(recorded, source)))
+
+
+def _parse_group(kind: type, node: Node) -> dict[str, Any]:
+    node.mapping([setting.name for setting in fields(kind)])
+    return _parse(node)
 
 
 def _parse(document: Node) -> dict[str, Any]:

@@ -1,7 +1,9 @@
 """The one error type that users see, and the pieces its messages are made of."""
 
 import difflib
-from collections.abc import Iterable
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 MAX_LISTED = 10
 
@@ -14,6 +16,10 @@ class InputError(Exception):
         self.total = max(total, len(problems))
         unlisted = self.total - len(self.problems)
         super().__init__("\n".join([*self.problems, *([f"… and {unlisted:,} more."] if unlisted else [])]))
+
+
+class NewerFormatError(InputError):
+    """The file may be sound, but a later release wrote it."""
 
 
 class Problems:
@@ -34,6 +40,18 @@ class Problems:
         if self._errors:
             listed = [problem for error in self._errors for problem in error.problems]
             raise InputError(*listed, total=sum(error.total for error in self._errors))
+
+
+@contextmanager
+def quietly() -> Iterator[None]:
+    """Hold back the notes about reading files, where they were printed when the files were first read."""
+    log = logging.getLogger("site_builder")
+    level = log.level
+    log.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        log.setLevel(level)
 
 
 def printable(text: str) -> str:

@@ -16,7 +16,15 @@ from site_builder.stats import Bools, Ints
 
 DEFAULT_FLOOR = 5
 # A row takes the first of these that applies. The first four are decided as files are read.
-STATUSES = (*f.WORDS["left_out"], "no_forecast", "issued_after_kickoff", "superseded", "not_settled", "no_margin_to_score", "settled")
+STATUSES = (
+    *f.WORDS["left_out"],
+    "no_forecast",
+    "issued_after_kickoff",
+    "superseded",
+    "not_settled",
+    "no_margin_to_score",
+    "settled",
+)
 NO_FORECAST, LATE, SUPERSEDED, NOT_SETTLED, UNSCORABLE, SETTLED = range(4, 10)
 
 
@@ -48,7 +56,9 @@ class Slice:
         return bool((self.settled.chances[1] > 0).any() or (self.unsettled.chances[1] > 0).any())
 
     def left_out(self) -> dict[str, int]:
-        counts = dict(zip(STATUSES[:SETTLED], np.bincount(self.statuses, minlength=SETTLED).tolist(), strict=False))
+        counts = dict(
+            zip(STATUSES[:SETTLED], np.bincount(self.statuses, minlength=SETTLED).tolist(), strict=False)
+        )
         below = self.settled.games_played[~self.above_floor]
         unknown = int(np.isnan(below).sum())
         counts |= {"below_floor": len(below) - unknown, "games_played_unknown": unknown}
@@ -79,7 +89,9 @@ def join_games(dataset: Dataset, scoring: Scoring) -> Games:
     status = _statuses(ledger, sample)
     slices = tuple(
         _slice(competition, model, rows, status, sample, scoring.min_games)
-        for (competition, model), rows in sorted(ledger.groupby(["competition", "model"], observed=True).indices.items())
+        for (competition, model), rows in sorted(
+            ledger.groupby(["competition", "model"], observed=True).indices.items()
+        )
         if (status[rows] != f.NOT_FORECAST).any()
     )
     return Games(ledger.assign(status=status), matches, market, slices, scoring)
@@ -89,7 +101,9 @@ def _with_market_forecasts(ledger: pd.DataFrame, market: Market) -> pd.DataFrame
     close, match = market.close, ledger["match"].to_numpy()
     home, draw, away = close.chances[:, match]
     draw = np.where(draw > 0, draw, np.nan)
-    return ledger.assign(p_home=home, p_draw=draw, p_away=away, pred_margin=close.margin[match], pred_total=close.total[match])
+    return ledger.assign(
+        p_home=home, p_draw=draw, p_away=away, pred_margin=close.margin[match], pred_total=close.total[match]
+    )
 
 
 def _statuses(ledger: pd.DataFrame, sample: Sample) -> Ints:
@@ -101,17 +115,23 @@ def _statuses(ledger: pd.DataFrame, sample: Sample) -> Ints:
         SETTLED,
     )
     if ledger["issued_at"].notna().any():
-        in_time = ledger.loc[status == SETTLED, ["match", "model", "issued_at"]].sort_values("issued_at", na_position="first", kind="stable")
+        in_time = ledger.loc[status == SETTLED, ["match", "model", "issued_at"]].sort_values(
+            "issued_at", na_position="first", kind="stable"
+        )
         status[in_time.index[in_time.duplicated(["match", "model"], keep="last")]] = SUPERSEDED
     status[(status == SETTLED) & np.isnan(sample.outcome)] = NOT_SETTLED
     status[(status == SETTLED) & np.isnan(sample.error) & ~sample.has_chances] = UNSCORABLE
     return status
 
 
-def _slice(competition: str, model: str, rows: Ints, status: Ints, sample: Sample, min_games: int | None) -> Slice:
+def _slice(
+    competition: str, model: str, rows: Ints, status: Ints, sample: Sample, min_games: int | None
+) -> Slice:
     rows = rows[status[rows] != f.NOT_FORECAST]
     in_order = rows[np.argsort(sample.time[rows], kind="stable")]
-    settled, unsettled = (sample.take(in_order[status[in_order] == wanted]) for wanted in (SETTLED, NOT_SETTLED))
+    settled, unsettled = (
+        sample.take(in_order[status[in_order] == wanted]) for wanted in (SETTLED, NOT_SETTLED)
+    )
     played = settled.games_played
     if len(played) and np.isnan(played).all():
         floor, reason = 0, "games_played_unknown"

@@ -14,7 +14,15 @@ from site_builder.ingest.sheet import plain
 from site_builder.stats import Bools, Floats, Ints
 from site_builder.stats.devig import power_devig
 
-QUOTE_STATUSES = ("usable", "no_match", "late", "unreadable", "side_missing", "implausible_prices", "not_a_book")
+QUOTE_STATUSES = (
+    "usable",
+    "no_match",
+    "late",
+    "unreadable",
+    "side_missing",
+    "implausible_prices",
+    "not_a_book",
+)
 USABLE, NO_MATCH, LATE, UNREADABLE, SIDE_MISSING, IMPLAUSIBLE, NOT_A_BOOK = range(7)
 BEST_PRICES = {"max", "maximum", "best", "bestprice", "bestodds", "bbmx", "marketmax"}
 AVERAGES = {"avg", "average", "mean", "bbav", "marketaverage", "marketavg"}
@@ -63,13 +71,30 @@ def read_market(quotes: pd.DataFrame, matches: pd.DataFrame) -> Market:
     peers = [competition[closing["match"]], closing["market"]]
     is_fixed = is_line & (
         ((closing["from_even"] > NEAR_EVEN).groupby(peers).transform("mean") > MAX_UNEVEN_SHARE)
-        | (((closing["market"] == f.TOTAL) & (closing["line"] == FOOTBALL_TOTAL)).groupby(peers).transform("mean") > 0.9)
+        | (
+            ((closing["market"] == f.TOTAL) & (closing["line"] == FOOTBALL_TOTAL))
+            .groupby(peers)
+            .transform("mean")
+            > 0.9
+        )
     )
     volume, fixed_line = np.full((3, len(matches)), np.nan), np.zeros((3, len(matches)), bool)
-    traded = closing.groupby(["market", "match"])["volume"].transform("sum").where(closing["volume"].notna()).dropna()
+    traded = (
+        closing.groupby(["market", "match"])["volume"]
+        .transform("sum")
+        .where(closing["volume"].notna())
+        .dropna()
+    )
     volume[closing["market"][traded.index], closing["match"][traded.index]] = traded
     fixed_line[closing["market"][is_fixed], closing["match"][is_fixed]] = True
-    return Market(_consensus(closing, fixed_line), _consensus(opening, fixed_line), volume, fixed_line, status, quotes["match"].to_numpy())
+    return Market(
+        _consensus(closing, fixed_line),
+        _consensus(opening, fixed_line),
+        volume,
+        fixed_line,
+        status,
+        quotes["match"].to_numpy(),
+    )
 
 
 def _check_quotes(quotes: pd.DataFrame, matches: pd.DataFrame) -> Ints:
@@ -77,7 +102,11 @@ def _check_quotes(quotes: pd.DataFrame, matches: pd.DataFrame) -> Ints:
     side = quotes["side"].cat.codes.to_numpy()
     readable = np.select(
         [market == f.MONEYLINE, market == f.SPREAD, market == f.TOTAL],
-        [(side >= 0) & (side <= f.AWAY) & ~np.isnan(price), ((side == f.HOME) | (side == f.AWAY)) & ~np.isnan(line), (side > f.AWAY) & (line > 0)],
+        [
+            (side >= 0) & (side <= f.AWAY) & ~np.isnan(price),
+            ((side == f.HOME) | (side == f.AWAY)) & ~np.isnan(line),
+            (side > f.AWAY) & (line > 0),
+        ],
         False,
     )
     late = f.earliest(quotes, "quoted_at") > f.latest(matches, "kickoff")[match]
@@ -98,7 +127,9 @@ def _offers(quotes: pd.DataFrame, usable: Bools) -> tuple[pd.DataFrame, Ints]:
             "book": book[usable],
             "when": np.where(np.isnat(time), np.where(phase == f.OPEN, -np.inf, np.inf), time.view(np.int64)),
             "phase": phase,
-            "line": np.where(market == f.MONEYLINE, 0, np.where(side == f.AWAY, 0 - column("line"), column("line"))),
+            "line": np.where(
+                market == f.MONEYLINE, 0, np.where(side == f.AWAY, 0 - column("line"), column("line"))
+            ),
         },
         copy=False,
     )
@@ -112,7 +143,9 @@ def _offers(quotes: pd.DataFrame, usable: Bools) -> tuple[pd.DataFrame, Ints]:
     priced = price > 1
     cell = (np.array([0, 1, 2, 0, 2])[side] * size + offer)[priced]
     # A side that is listed twice, with nothing to say which is later, counts at its mean.
-    implied = np.bincount(cell, 1 / price[priced], 3 * size) / np.maximum(np.bincount(cell, minlength=3 * size), 1)
+    implied = np.bincount(cell, 1 / price[priced], 3 * size) / np.maximum(
+        np.bincount(cell, minlength=3 * size), 1
+    )
     volume = np.full(size, np.nan)
     np.fmax.at(volume, offer, column("volume"))
     return offers.assign(
@@ -178,6 +211,8 @@ def _consensus(offers: pd.DataFrame, fixed_line: Bools) -> Consensus:
 
     def line(market: int) -> Floats:
         near_even = offers[(offers["market"] == market) & (offers["from_even"] <= NEAR_EVEN)]
-        return np.where(fixed_line[market], np.nan, near_even.groupby("match")["line"].median().reindex(every_match))
+        return np.where(
+            fixed_line[market], np.nan, near_even.groupby("match")["line"].median().reindex(every_match)
+        )
 
     return Consensus(chances / chances.sum(axis=0), 0 - line(f.SPREAD), line(f.TOTAL))

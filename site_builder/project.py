@@ -16,3 +16,8 @@ def layered_files(project: Path, folder: str) -> dict[str, Path]:
         if path.is_file()
     }
     return {name: found[name] for name in sorted(found) if "/." not in f"/{name}"}
+
+
+def layers(project: Path, name: str) -> list[Path]:
+    """The default file and then the project's, for the files whose entries are merged."""
+    return [root / name for root in (DEFAULTS, project) if (root / name).is_file()]

@@ -28,14 +28,20 @@ def read_inventory(site: Path) -> dict[str, str]:
 
 def check_destination(out: Path, project: Path) -> None:
     target, project = out.resolve(), project.resolve()
-    if project.is_relative_to(target) or any(target.is_relative_to(project / name) for name in PROJECT_FOLDERS):
-        raise InputError(f"--out {out}: that folder holds the project's own files. Use a folder of its own, such as site.")
+    if project.is_relative_to(target) or any(
+        target.is_relative_to(project / name) for name in PROJECT_FOLDERS
+    ):
+        raise InputError(
+            f"--out {out}: that folder holds the project's own files. Use a folder of its own, such as site."
+        )
     if out.exists() and not (out.is_dir() and not any(out.iterdir())):
         read_inventory(out)
 
 
 def publish(files: Mapping[str, bytes], out: Path, project: Path) -> None:
-    inventory = {"files": {name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())}}
+    inventory = {
+        "files": {name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())}
+    }
     target = out.resolve()
     stage, aside = (target.with_name(f".{target.name}.{suffix}") for suffix in ("staging", "replaced"))
     with lock(target):
@@ -48,7 +54,9 @@ def publish(files: Mapping[str, bytes], out: Path, project: Path) -> None:
             if not target.exists():
                 stage.rename(target)
                 return
-            _carry_over(target, stage, {*read_inventory(target), INVENTORY} if any(target.iterdir()) else set())
+            _carry_over(
+                target, stage, {*read_inventory(target), INVENTORY} if any(target.iterdir()) else set()
+            )
             shutil.copymode(target, stage)
             if not exchange(stage, target):
                 target.rename(aside)
@@ -72,7 +80,9 @@ def _carry_over(old: Path, new: Path, ours: set[str], prefix: str = "") -> None:
             _carry_over(Path(entry), place, ours, f"{name}/")
         elif name not in ours:
             if place.exists():
-                raise InputError(f"{entry.path}: the site now has a file of this name, and yours would be lost. Move it.")
+                raise InputError(
+                    f"{entry.path}: the site now has a file of this name, and yours would be lost. Move it."
+                )
             place.parent.mkdir(parents=True, exist_ok=True)
             try:
                 os.link(entry, place, follow_symlinks=False)

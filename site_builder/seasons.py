@@ -31,7 +31,9 @@ def with_seasons(ledger: pd.DataFrame, season_starts: str | None) -> pd.DataFram
             stated = games["season"].dropna()
             times = games["kickoff"][stated.index].to_numpy().view(np.int64)
             nearest = np.interp(games["kickoff"].to_numpy().view(np.int64), times, np.arange(len(stated)))
-            seasons[games.index] = games["season"].fillna(stated.iloc[nearest.round().astype(int)].set_axis(games.index))
+            seasons[games.index] = games["season"].fillna(
+                stated.iloc[nearest.round().astype(int)].set_axis(games.index)
+            )
             continue
         days = games["kickoff"].to_numpy().astype("datetime64[D]")
         teams = np.array([games[side].cat.codes for side in ("home", "away")])
@@ -41,7 +43,9 @@ def with_seasons(ledger: pd.DataFrame, season_starts: str | None) -> pd.DataFram
         labels = _labels(days[starts], days[np.append(starts[1:], len(days)) - 1])
         seasons[games.index] = np.repeat(np.array(labels, dtype=object), np.diff(starts, append=len(days)))
         shown = ", ".join(map(str, days[starts][-4:]))
-        log.info(f"Derived {len(starts)} season(s) for {printable(competition)}, starting {'… ' * (len(starts) > 4)}{shown}")
+        log.info(
+            f"Derived {len(starts)} season(s) for {printable(competition)}, starting {'… ' * (len(starts) > 4)}{shown}"
+        )
     return ledger.assign(season=pd.Categorical(seasons))
 
 
@@ -63,10 +67,16 @@ def _find_turns(days: f.Times, teams: Ints) -> f.Times:
         after = np.unique(teams[:, at : np.searchsorted(day, day[at] + 45)])
         # Too few games before the break, and everyone after it looks new.
         seen_enough = before.shape[1] >= len(np.unique(before))
-        return bool(seen_enough and gap[at] >= 2 * MIN_BREAK_DAYS and np.isin(after, before, invert=True).mean() >= NEW_TEAMS_SHARE)
+        return bool(
+            seen_enough
+            and gap[at] >= 2 * MIN_BREAK_DAYS
+            and np.isin(after, before, invert=True).mean() >= NEW_TEAMS_SHARE
+        )
 
     turns: list[int] = []
-    for changes, length, at in sorted(((teams_change(at), gap[at], at) for at in breaks.tolist()), reverse=True):
+    for changes, length, at in sorted(
+        ((teams_change(at), gap[at], at) for at in breaks.tolist()), reverse=True
+    ):
         start = max((turn for turn in turns if turn < day[at]), default=day[0])
         end = min((day[np.searchsorted(day, turn) - 1] for turn in turns if turn > day[at]), default=day[-1])
         is_apart = all(abs(day[at] - turn) >= MIN_SEASON_DAYS for turn in turns)
@@ -94,7 +104,9 @@ def with_games_played(ledger: pd.DataFrame) -> pd.DataFrame:
     team = np.concatenate([matches[side].cat.codes for side in ("home", "away")]).astype(np.intp)
     season = matches.groupby(["competition", "season"], observed=True, dropna=False).ngroup().to_numpy()
     moment = np.unique(matches["kickoff"].to_numpy(), return_inverse=True)[1]
-    counts = _earlier(np.tile(season, 2) * (team.max() + 2) + team, np.tile(moment, 2), np.tile(played, 2)).reshape(2, -1)
+    counts = _earlier(
+        np.tile(season, 2) * (team.max() + 2) + team, np.tile(moment, 2), np.tile(played, 2)
+    ).reshape(2, -1)
     return ledger.assign(
         **{
             field: ledger[field].mask(countable & ledger[field].isna(), count[ledger["match"]])
@@ -109,7 +121,8 @@ def _earlier(group: Ints, moment: Ints, counts: np.ndarray) -> Floats:
     order = np.argsort(key)
     so_far = np.cumsum(counts[order]) - counts[order]
     at_group, at_moment = (
-        np.maximum.accumulate(np.where(np.diff(values[order], prepend=values[order[0]] - 1) != 0, so_far, 0)) for values in (group, key)
+        np.maximum.accumulate(np.where(np.diff(values[order], prepend=values[order[0]] - 1) != 0, so_far, 0))
+        for values in (group, key)
     )
     earlier = np.empty(len(key))
     earlier[order] = at_moment - at_group

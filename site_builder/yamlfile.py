@@ -28,7 +28,9 @@ class Node:
     def of(cls, value: object, source: str, key: str = "") -> "Node":
         """Python values, so that options are checked by the same code as a file."""
         if isinstance(value, Mapping):
-            return cls({str(name): cls.of(item, source, str(name)) for name, item in value.items()}, source, 0, key)
+            return cls(
+                {str(name): cls.of(item, source, str(name)) for name, item in value.items()}, source, 0, key
+            )
         if isinstance(value, list | tuple):
             return cls([cls.of(item, source, key) for item in value], source, 0, key)
         return cls(None if value is None else str(value), source, 0, key)

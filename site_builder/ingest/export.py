@@ -14,11 +14,15 @@ from site_builder.ingest.words import FORMULA_START
 
 def to_csv(table: pd.DataFrame, fields: Sequence[str], always: Sequence[str] = ()) -> bytes:
     """The fields that hold anything, and those in `always`."""
-    columns = {field: _column(table, field) for field in fields if field in always or table[field].notna().any()}
+    columns = {
+        field: _column(table, field) for field in fields if field in always or table[field].notna().any()
+    }
     sink = pa.BufferOutputStream()
     sink.write((",".join(columns) + "\n").encode())
-    needs_quotes = any(_needs_quotes(table[field]) for field in columns if field in f.TEXT_FIELDS)
-    options = pyarrow.csv.WriteOptions(include_header=False, quoting_style="needed" if needs_quotes else "none")
+    needs_quotes = any(_needs_quotes(table[field]) for field in columns if _is_text(table[field]))
+    options = pyarrow.csv.WriteOptions(
+        include_header=False, quoting_style="needed" if needs_quotes else "none"
+    )
     pyarrow.csv.write_csv(pa.table(columns), sink, options)
     return bytes(sink.getvalue())
 
@@ -26,10 +30,18 @@ def to_csv(table: pd.DataFrame, fields: Sequence[str], always: Sequence[str] = (
 def time_text(table: pd.DataFrame, field: str) -> pa.Array:
     times = table[field].to_numpy()
     whole = times.astype("datetime64[s]")
-    text = pa.array(whole if ((whole == times) | np.isnat(times)).all() else times, from_pandas=True).cast(pa.string())
+    text = pa.array(whole if ((whole == times) | np.isnat(times)).all() else times, from_pandas=True).cast(
+        pa.string()
+    )
     stamp = pc.binary_join_element_wise(pc.binary_replace_slice(text, 10, 11, "T"), "Z", "")
     is_date = table[f"{field}_is_date"].to_numpy()
-    return pc.if_else(pa.array(is_date), pc.utf8_slice_codeunits(text, 0, 10), stamp) if is_date.any() else stamp
+    return (
+        pc.if_else(pa.array(is_date), pc.utf8_slice_codeunits(text, 0, 10), stamp) if is_date.any() else stamp
+    )
+
+
+def _is_text(column: pd.Series) -> bool:
+    return bool(column.dtype == "category" or column.dtype == "str")
 
 
 def _distinct_text(column: pd.Series) -> pa.Array:
@@ -46,7 +58,7 @@ def _column(table: pd.DataFrame, field: str) -> pa.Array:
         return time_text(table, field)
     if field in f.WORDS:
         return pa.array(f.WORDS[field]).take(pa.array(column, pa.int8(), from_pandas=True))
-    if field not in f.TEXT_FIELDS:
+    if not _is_text(column):
         return pa.array(column, from_pandas=True)
     text = _distinct_text(column)
     if pc.any(pc.match_substring_regex(text, f"^{FORMULA_START}")).as_py():

@@ -41,12 +41,20 @@ class File:
 
 def read_files(sources: Sources, options: Reading, sealed: bool, needs_forecasts: bool) -> list[File]:
     known, problems = known_names(options), Problems()
-    given = [(source, role) for role, group in ((FORECASTS, sources.ledger), (RESULTS, sources.results), (ODDS, sources.odds)) for source in group]
+    given = [
+        (source, role)
+        for role, group in ((FORECASTS, sources.ledger), (RESULTS, sources.results), (ODDS, sources.odds))
+        for source in group
+    ]
     layouts: list[tuple[Layout, str]] = []
     for source, role in given:
         with problems:
             limit = MAX_QUOTES if role == ODDS else MAX_LEDGER_ROWS
-            sheets = read_file(source, known, limit) if isinstance(source, Path) else [read_frame(source, f"the {role} DataFrame", limit)]
+            sheets = (
+                read_file(source, known, limit)
+                if isinstance(source, Path)
+                else [read_frame(source, f"the {role} DataFrame", limit)]
+            )
             layouts += [(understand(_data_rows(sheet), options, sealed), role) for sheet in sheets]
     problems.raise_any()
     _check_map(options, [layout.sheet for layout, _ in layouts])
@@ -70,11 +78,17 @@ def _data_rows(sheet: Sheet) -> Sheet:
 
 
 def _check_map(options: Reading, sheets: list[Sheet]) -> None:
-    found = {(name, label) for name, label in options.map if not label or any(mapped_column(sheet, label) for sheet in sheets)}
+    found = {
+        (name, label)
+        for name, label in options.map
+        if not label or any(mapped_column(sheet, label) for sheet in sheets)
+    }
     for name, label in options.map:
         if name not in {mapped for mapped, _ in found}:
             header = dict.fromkeys(column.strip() for sheet in sheets for column in sheet.header)
-            raise InputError(f"--map {name}={printable(label)}: no file has a column {quoted(label)}. {suggest(label, header)}")
+            raise InputError(
+                f"--map {name}={printable(label)}: no file has a column {quoted(label)}. {suggest(label, header)}"
+            )
 
 
 def _read(layout: Layout, role: str, sealed: bool) -> File:
@@ -92,8 +106,14 @@ def _read(layout: Layout, role: str, sealed: bool) -> File:
     if not ("match_id" in fields or fields >= {"kickoff", "home", "away"}):
         raise _no_keys(layout)
     if role == ODDS and len(layout.sheet) and file.quotes.empty:
-        wanted = "market, side, and line or price; or home_price, draw_price, away_price, spread_line, total_line"
-        raise layout.missing("odds", wanted, tuple(field for field in ("market", "side", "line", "price") if field not in fields))
+        wanted = (
+            "market, side, and line or price; or home_price, draw_price, away_price, spread_line, total_line"
+        )
+        raise layout.missing(
+            "odds",
+            wanted,
+            tuple(field for field in ("market", "side", "line", "price") if field not in fields),
+        )
     return file
 
 
@@ -105,10 +125,14 @@ def _no_keys(layout: Layout) -> InputError:
 def _check_enough(files: list[File], layouts: list[Layout], needs_forecasts: bool) -> None:
     """Stop, or warn, where the files lack something that an unrecognised column may hold."""
     first = layouts[0]
-    has_results = any(layout.columns.keys() & set(RESULT_COLUMNS) or layout.preset.outcome_from for layout in layouts)
+    has_results = any(
+        layout.columns.keys() & set(RESULT_COLUMNS) or layout.preset.outcome_from for layout in layouts
+    )
     no_results = () if has_results else ("home_score", "away_score")
     if not any(len(file.rows) for file in files if file.holds != ODDS):
-        raise InputError(f"{first.sheet.name}: it holds no forecasts or results, only a header or odds. Add a row for each match.")
+        raise InputError(
+            f"{first.sheet.name}: it holds no forecasts or results, only a header or odds. Add a row for each match."
+        )
     if not needs_forecasts:
         if not first.columns.keys() >= {"kickoff", "home", "away"}:
             raise _no_keys(first)
@@ -132,7 +156,22 @@ def _check_enough(files: list[File], layouts: list[Layout], needs_forecasts: boo
             )
         raise error
     if not has_results and first.ignored():
-        log.warning(str(first.missing("a result", "home_score and away_score, or actual_margin, or outcome", no_results)))
+        log.warning(
+            str(
+                first.missing(
+                    "a result", "home_score and away_score, or actual_margin, or outcome", no_results
+                )
+            )
+        )
     for file, layout in zip(files, layouts, strict=True):
-        if file.holds == RESULTS and file.quotes.empty and not layout.columns.keys() & {*RESULT_COLUMNS, "kickoff"} and len(file.rows):
-            raise layout.missing("a forecast or a result", "pred_margin or p_home; or home_score and away_score", ("pred_margin",))
+        if (
+            file.holds == RESULTS
+            and file.quotes.empty
+            and not layout.columns.keys() & {*RESULT_COLUMNS, "kickoff"}
+            and len(file.rows)
+        ):
+            raise layout.missing(
+                "a forecast or a result",
+                "pred_margin or p_home; or home_score and away_score",
+                ("pred_margin",),
+            )

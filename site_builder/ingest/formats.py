@@ -40,7 +40,15 @@ def read_file(path: Path, known: Collection[str], max_rows: int) -> list[Sheet]:
                 sheets = _read_stream(gzip.GzipFile(fileobj=file), path, known, max_rows)
             else:
                 sheets = _read_stream(file, path, known, max_rows)
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, pa.ArrowException, RecursionError, UnicodeError) as error:
+    except (
+        OSError,
+        EOFError,
+        zlib.error,
+        zipfile.BadZipFile,
+        pa.ArrowException,
+        RecursionError,
+        UnicodeError,
+    ) as error:
         raise InputError(f"{name}: the file cannot be read ({error}). Export it again.") from None
     check_rows(sum(map(len, sheets)), max_rows, name)
     return sheets

@@ -45,25 +45,38 @@ def find_matches(rows: pd.DataFrame, matches: pd.DataFrame, same_dates: bool) ->
 
 def _keys(table: pd.DataFrame, rows: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
     # Competitions help only where both files call them the same.
-    comparable = rows["competition"].notna().all() and rows["competition"].isin(matches["competition"].unique()).all()
-    codes = {name: table[name].cat.codes.to_numpy().astype(np.intp) for name in ("competition", "home", "away")}
+    comparable = (
+        rows["competition"].notna().all() and rows["competition"].isin(matches["competition"].unique()).all()
+    )
+    codes = {
+        name: table[name].cat.codes.to_numpy().astype(np.intp) for name in ("competition", "home", "away")
+    }
     codes["competition"] *= bool(comparable)
-    return pd.DataFrame(codes | {"time": table["kickoff"].to_numpy(), "is_date": table["kickoff_is_date"].to_numpy()})
+    return pd.DataFrame(
+        codes | {"time": table["kickoff"].to_numpy(), "is_date": table["kickoff_is_date"].to_numpy()}
+    )
 
 
 def _by_id(their_ids: pd.Series, our_ids: pd.Series, theirs: pd.DataFrame, ours: pd.DataFrame) -> Ints:
     distinct = pa.chunked_array(pa.array(our_ids)).combine_chunks().dictionary_encode()
     their_code = np.asarray(pc.index_in(pa.array(their_ids), distinct.dictionary).fill_null(-1), np.intp)
     width = max(ours["competition"].max(), 0) + 2
-    our_key = pd.Series(np.asarray(distinct.indices, np.intp) * width + ours["competition"] + 1).drop_duplicates(keep=False)
+    our_key = pd.Series(
+        np.asarray(distinct.indices, np.intp) * width + ours["competition"] + 1
+    ).drop_duplicates(keep=False)
     position = pd.Index(our_key).get_indexer(their_code * width + theirs["competition"] + 1)
     match = np.append(our_key.index, -1)[position]
     # Two files may each number their own rows from 1.
-    teams, found = np.sort(theirs[["home", "away"]].to_numpy()), np.sort(ours[["home", "away"]].to_numpy())[match]
+    teams, found = (
+        np.sort(theirs[["home", "away"]].to_numpy()),
+        np.sort(ours[["home", "away"]].to_numpy())[match],
+    )
     if (teams >= 0).any():
         known = np.isin(teams, ours[["home", "away"]].to_numpy()).all(axis=1)
         far_apart = np.abs(theirs["time"].to_numpy() - ours["time"].to_numpy()[match]) > 2 * DAY
-        match[(teams[:, 0] >= 0) & (found[:, 0] >= 0) & (teams != found).any(axis=1) & (known | far_apart)] = -1
+        match[
+            (teams[:, 0] >= 0) & (found[:, 0] >= 0) & (teams != found).any(axis=1) & (known | far_apart)
+        ] = -1
     return np.asarray(match)
 
 
@@ -85,7 +98,12 @@ def _pair_up(fixtures: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> In
     match = np.full(len(theirs), -1)
     timed_ours = ours[~ours["is_date"]].drop_duplicates([*teams, "time"], keep=False).sort_values("time")
     timed = pd.merge_asof(
-        theirs[~theirs["is_date"]].sort_values("time"), timed_ours, on="time", by=teams, direction="nearest", tolerance=SAME_KICKOFF
+        theirs[~theirs["is_date"]].sort_values("time"),
+        timed_ours,
+        on="time",
+        by=teams,
+        direction="nearest",
+        tolerance=SAME_KICKOFF,
     ).dropna(subset="match")
     match[timed["row"]] = timed["match"]
 
@@ -108,19 +126,29 @@ def nearest_names(missed: pd.DataFrame, matches: pd.DataFrame) -> dict[str, str]
     """For each team that the ledger lacks, the one that it most likely means."""
     ours = pd.concat([matches["home"], matches["away"]]).dropna().unique().tolist()
     theirs = pd.concat([missed["home"], missed["away"]]).value_counts()
-    unknown = sorted(set(theirs[theirs > 0].index) - set(ours), key=lambda name: (-theirs[name], name))[:MAX_SUGGESTIONS]
+    unknown = sorted(set(theirs[theirs > 0].index) - set(ours), key=lambda name: (-theirs[name], name))[
+        :MAX_SUGGESTIONS
+    ]
     if not unknown or not ours:
         return {}
     stand_ins = _in_the_same_fixtures(missed, matches)
-    suggestions = {name: stand_ins.get(name) or next(iter(difflib.get_close_matches(name, ours, 1, 0.5)), None) for name in sorted(unknown)}
+    suggestions = {
+        name: stand_ins.get(name) or next(iter(difflib.get_close_matches(name, ours, 1, 0.5)), None)
+        for name in sorted(unknown)
+    }
     return {name: ours_name for name, ours_name in suggestions.items() if ours_name}
 
 
 def _in_the_same_fixtures(missed: pd.DataFrame, matches: pd.DataFrame) -> Mapping[str, str]:
     """Who the ledger says played that opponent on that day, which finds "Wolves" where spelling cannot."""
-    theirs, ours = (table[["home", "away"]].assign(day=table["kickoff"].dt.floor("D")).dropna().drop_duplicates() for table in (missed, matches))
+    theirs, ours = (
+        table[["home", "away"]].assign(day=table["kickoff"].dt.floor("D")).dropna().drop_duplicates()
+        for table in (missed, matches)
+    )
     votes = pd.concat(
-        theirs.merge(ours, on=["day", opponent])[[f"{side}_x", f"{side}_y"]].set_axis(["theirs", "ours"], axis=1)
+        theirs.merge(ours, on=["day", opponent])[[f"{side}_x", f"{side}_y"]].set_axis(
+            ["theirs", "ours"], axis=1
+        )
         for side, opponent in (("home", "away"), ("away", "home"))
     )
     counted = votes.astype("str").value_counts().sort_index().sort_values(kind="stable")

@@ -36,7 +36,9 @@ class Layout:
 
     def find(self, name: str, purpose: str = "") -> int | None:
         """The column of that name; with a purpose, it is reported as read."""
-        column = next((index for index, label in enumerate(self.sheet.header) if plain(label) == plain(name)), None)
+        column = next(
+            (index for index, label in enumerate(self.sheet.header) if plain(label) == plain(name)), None
+        )
         if column is not None and purpose:
             self.extra[column] = purpose
         return column
@@ -49,7 +51,9 @@ class Layout:
 
     def ignored(self) -> list[str]:
         used = {*self.columns.values(), *self.extra}
-        return [name.strip() for index, name in enumerate(self.sheet.header) if index not in used and name.strip()]
+        return [
+            name.strip() for index, name in enumerate(self.sheet.header) if index not in used and name.strip()
+        ]
 
     def describe(self) -> str:
         header = [name.strip() for name in self.sheet.header]
@@ -58,7 +62,9 @@ class Layout:
             for name, column in sorted(self.columns.items(), key=lambda pair: pair[1])
         ]
         for purpose in dict.fromkeys(self.extra.values()):
-            read.append(f"{_some([header[at] for at, use in self.extra.items() if use == purpose], 4, ' ')} → {purpose}")
+            read.append(
+                f"{_some([header[at] for at, use in self.extra.items() if use == purpose], 4, ' ')} → {purpose}"
+            )
         preset = f", preset {self.preset.name}" if self.preset.name else ""
         lines = [f"{self.sheet.name}: {len(self.sheet):,} rows{preset}", f"  read: {', '.join(read)}"]
         if ignored := self.ignored():
@@ -86,26 +92,38 @@ class Layout:
 @cache
 def field_names() -> dict[str, list[str]]:
     listed = read_yaml(Path(__file__).with_name("names.yaml")).mapping()
-    return {name: [plain(spelling) for spelling in (name, *others.texts())] for name, others in listed.items()}
+    return {
+        name: [plain(spelling) for spelling in (name, *others.texts())] for name, others in listed.items()
+    }
 
 
 def known_names(options: Reading) -> set[str]:
     for name, _ in options.map:
         if name not in field_names():
-            raise InputError(f"--map {printable(name)}: there is no such field. {suggest(name, field_names())}")
-    of_presets = {plain(name) for preset in presets().values() for header in preset.headers for name in header}
+            raise InputError(
+                f"--map {printable(name)}: there is no such field. {suggest(name, field_names())}"
+            )
+    of_presets = {
+        plain(name) for preset in presets().values() for header in preset.headers for name in header
+    }
     mapped = {plain(column) for _, column in options.map}
     return ({name for names in field_names().values() for name in names} | of_presets | mapped) - {""}
 
 
 def mapped_column(sheet: Sheet, name: str) -> list[int]:
     exact = [index for index, label in enumerate(sheet.header) if label.strip() == name.strip()]
-    return exact or [index for index, label in enumerate(sheet.header) if plain(name) and plain(label) == plain(name)]
+    return exact or [
+        index for index, label in enumerate(sheet.header) if plain(name) and plain(label) == plain(name)
+    ]
 
 
 def understand(sheet: Sheet, options: Reading, sealed: bool) -> Layout:
     preset = choose_preset(sheet.header, options.preset)
-    mapped = {name: _only(sheet, name, found) for name, label in options.map if label and (found := mapped_column(sheet, label))}
+    mapped = {
+        name: _only(sheet, name, found)
+        for name, label in options.map
+        if label and (found := mapped_column(sheet, label))
+    }
     switched_off = {name for name, label in options.map if not label}
     labels = [plain(ZONE_SUFFIX.sub("", label.strip())) for label in sheet.header]
 
@@ -119,7 +137,11 @@ def understand(sheet: Sheet, options: Reading, sealed: bool) -> Layout:
 
     names = field_names()
     if preset.name:
-        names = {name: [plain(name), *map(plain, preset.fields.get(name, ()))] for name in names if name not in QUOTE_FIELDS}
+        names = {
+            name: [plain(name), *map(plain, preset.fields.get(name, ()))]
+            for name in names
+            if name not in QUOTE_FIELDS
+        }
     if sealed:
         names = names | {name: [plain(name)] for name in SEALED_FIELDS}
     found = {name: candidates(spellings) for name, spellings in names.items() if name not in switched_off}
@@ -129,10 +151,18 @@ def understand(sheet: Sheet, options: Reading, sealed: bool) -> Layout:
     if is_long_odds:
         found = {name: found.get(name, []) for name in LONG_ODDS_FIELDS}
     else:
-        found = {name: found[name] for name in found if name not in QUOTE_FIELDS or name in ("book", "quoted_at", "phase", "volume")}
+        found = {
+            name: found[name]
+            for name in found
+            if name not in QUOTE_FIELDS or name in ("book", "quoted_at", "phase", "volume")
+        }
     _sort_out_times(sheet, found, labels, mapped, has_forecasts)
     # A preset's layout is known, so a column is not a guess there.
-    guessed = {name for name, columns in found.items() if columns and name not in mapped and not preset.name and labels[columns[0]] != plain(name)}
+    guessed = {
+        name
+        for name, columns in found.items()
+        if columns and name not in mapped and not preset.name and labels[columns[0]] != plain(name)
+    }
     if any(found.get(name) for name in ("home_score", "score", "actual_margin")):
         # Beside a score, "result" is as likely a bet's, and "margin" the model's.
         for name in {"outcome", "actual_margin"} & guessed:
@@ -142,22 +172,39 @@ def understand(sheet: Sheet, options: Reading, sealed: bool) -> Layout:
     for name, options_found in found.items():
         if options_found:
             rivals = name in guessed and name in (*FORECAST_COLUMNS, *SCORE_FIELDS)
-            same_name = [index for index in options_found if plain(sheet.header[index]) == plain(sheet.header[options_found[0]])]
+            same_name = [
+                index
+                for index in options_found
+                if plain(sheet.header[index]) == plain(sheet.header[options_found[0]])
+            ]
             columns[name] = _only(sheet, name, options_found if rivals else same_name)
     return Layout(sheet, preset, columns, frozenset(guessed), is_long_odds, options)
 
 
-def _sort_out_times(sheet: Sheet, found: dict[str, list[int]], labels: list[str], mapped: dict[str, int], has_forecasts: bool) -> None:
+def _sort_out_times(
+    sheet: Sheet, found: dict[str, list[int]], labels: list[str], mapped: dict[str, int], has_forecasts: bool
+) -> None:
     """Part the day of kickoff from its time of day, and settle what "timestamp" means."""
     clocks = [column for column in found.get("kickoff", []) if holds_clock_times(sheet, column)]
     found["kickoff"] = [column for column in found.get("kickoff", []) if column not in clocks]
     named_time = found.get("kickoff_time", [])
     if "kickoff_time" not in mapped and named_time and not holds_clock_times(sheet, named_time[0]):
-        found["kickoff"], named_time = found["kickoff"] if "kickoff" in mapped else named_time + found["kickoff"], []
+        found["kickoff"], named_time = (
+            found["kickoff"] if "kickoff" in mapped else named_time + found["kickoff"],
+            [],
+        )
     if "kickoff" in mapped:
-        clocks += [column for column, label in enumerate(labels) if label in field_names()["kickoff"] and holds_clock_times(sheet, column)]
+        clocks += [
+            column
+            for column, label in enumerate(labels)
+            if label in field_names()["kickoff"] and holds_clock_times(sheet, column)
+        ]
     found["kickoff_time"] = (named_time + clocks)[:1] if found["kickoff"] else []
-    stamp = [column for column, label in enumerate(labels) if label == "timestamp" and column not in mapped.values()]
+    stamp = [
+        column
+        for column, label in enumerate(labels)
+        if label == "timestamp" and column not in mapped.values()
+    ]
     is_kickoff = stamp and not found["kickoff"] and found.get("home") and not found.get("market")
     for name in ("issued_at", "quoted_at"):
         if is_kickoff or (name == "issued_at") != has_forecasts:
@@ -172,7 +219,11 @@ def _only(sheet: Sheet, name: str, columns: list[int]) -> int:
     for other in columns[1:]:
         if not sheet.text(other).equals(sheet.text(first)):
             a, b = sheet.header[first].strip(), sheet.header[other].strip()
-            fix = "Rename one." if a == b else f"Choose one, as in --map {printable(shlex.quote(f'{name}={a}'))}."
+            fix = (
+                "Rename one."
+                if a == b
+                else f"Choose one, as in --map {printable(shlex.quote(f'{name}={a}'))}."
+            )
             raise InputError(f"{sheet.name}: columns {quoted(a)} and {quoted(b)} could both be {name}. {fix}")
     return first
 

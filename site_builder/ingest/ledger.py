@@ -38,10 +38,16 @@ def read_ledger_rows(layout: Layout) -> pd.DataFrame:
     rows = f.complete(columns, f.LEDGER_FIELDS, len(sheet)).assign(line=sheet.lines)
     for name, wanted in layout.preset.only.items():
         if (column := layout.find(name, "a filter")) is not None:
-            rows.loc[as_mask(pc.not_equal(pc.utf8_upper(sheet.text(column)), wanted)), list(f.FORECAST_FIELDS)] = np.nan
+            rows.loc[
+                as_mask(pc.not_equal(pc.utf8_upper(sheet.text(column)), wanted)), list(f.FORECAST_FIELDS)
+            ] = np.nan
     _check(layout, rows, set(columns), problems)
     problems.raise_any()
-    if layout.options.margin_sign == "away_minus_home" and not layout.preset.name and "pred_margin" in layout.columns:
+    if (
+        layout.options.margin_sign == "away_minus_home"
+        and not layout.preset.name
+        and "pred_margin" in layout.columns
+    ):
         rows["pred_margin"] = 0 - rows["pred_margin"]
     if layout.preset.leave_out == "cancelled":
         rows.loc[(rows["home_score"] == 0) & (rows["away_score"] == 0), "left_out"] = f.CANCELLED
@@ -68,8 +74,13 @@ def _split_scores(layout: Layout) -> Columns:
     text = tidy(layout.sheet.text(layout.columns["score"]), (*NOT_PLAYED_WORDS, "v", "vs"))
     parts = pc.extract_regex(text, SCORE)
     unreadable = as_mask(text.is_valid()) & as_mask(parts.is_null())
-    layout.sheet.reject(unreadable, layout.columns["score"], "is not a score. Write it like 2-1, home side first.")
-    return {f"{side}_score": np.asarray(pc.struct_field(parts, side).cast(pa.float64())) for side in ("home", "away")}
+    layout.sheet.reject(
+        unreadable, layout.columns["score"], "is not a score. Write it like 2-1, home side first."
+    )
+    return {
+        f"{side}_score": np.asarray(pc.struct_field(parts, side).cast(pa.float64()))
+        for side in ("home", "away")
+    }
 
 
 def _preset_columns(layout: Layout, columns: Columns) -> Columns:
@@ -94,7 +105,9 @@ def _from_percentages(layout: Layout, columns: Columns) -> Columns:
     values = np.concatenate([columns[field] for field in present] or [np.empty(0)])
     if not (values > 1).any():
         return columns
-    labelled = any(re.search("%|pct|percent", plain(layout.sheet.header[layout.columns[field]])) for field in present)
+    labelled = any(
+        re.search("%|pct|percent", plain(layout.sheet.header[layout.columns[field]])) for field in present
+    )
     # Decimal odds taken for probabilities lie mostly below 10.
     if np.nanmedian(values) <= (1 if labelled else 10):
         return columns
@@ -116,14 +129,26 @@ def _check(layout: Layout, rows: pd.DataFrame, read: set[str], problems: Problem
                 layout.sheet.reject(np.asarray(bad), layout.columns[field], problem)
 
     for field in ("margin_sigma", "total_sigma"):
-        reject(rows[field] < SMALLEST_SIGMA, field, "is not a standard deviation. Use a positive number, or leave it empty.")
+        reject(
+            rows[field] < SMALLEST_SIGMA,
+            field,
+            "is not a standard deviation. Use a positive number, or leave it empty.",
+        )
     for field in f.GAMES_PLAYED_FIELDS:
         count = rows[field].to_numpy()
-        reject((count < 0) | (count > np.floor(count)), field, "is not a count of games. Use a whole number, or leave it empty.")
+        reject(
+            (count < 0) | (count > np.floor(count)),
+            field,
+            "is not a count of games. Use a whole number, or leave it empty.",
+        )
     for field, other in (("home_score", "away_score"), ("away_score", "home_score")):
         reject(rows[field] < 0, field, "is not a score. Leave the cell empty until the game is played.")
         if field in read or field not in layout.columns:
-            reject(rows[field].isna() & rows[other].notna(), other, f"has no {field} beside it. Give both scores, or neither.")
+            reject(
+                rows[field].isna() & rows[other].notna(),
+                other,
+                f"has no {field} beside it. Give both scores, or neither.",
+            )
 
     home, draw, away = chances = [rows[field].to_numpy() for field in f.PROBABILITY_FIELDS]
     in_range = np.ones(len(rows), bool)
@@ -142,11 +167,19 @@ def _check(layout: Layout, rows: pd.DataFrame, read: set[str], problems: Problem
         )
 
     margin = f.margin_of(rows)
-    reject(np.abs(margin - rows["actual_margin"]) > 1e-9, "actual_margin", "is not home_score minus away_score. Correct one of them.")
+    reject(
+        np.abs(margin - rows["actual_margin"]) > 1e-9,
+        "actual_margin",
+        "is not home_score minus away_score. Correct one of them.",
+    )
     # A level score may have a winner, from a shoot-out.
     contradicted = (np.abs(margin) > 0) & (np.abs(rows["outcome"] - (f.DRAW - np.sign(margin))) > 0)
     reject(contradicted, "outcome", "disagrees with the score. Correct one of them.")
-    reject((rows["home"] == rows["away"]) & (rows["home"].notna()) & ~np.isnan(margin), "away", "is also the home team. Correct one of them.")
+    reject(
+        (rows["home"] == rows["away"]) & (rows["home"].notna()) & ~np.isnan(margin),
+        "away",
+        "is also the home team. Correct one of them.",
+    )
 
 
 def _one_block_a_model(layout: Layout, rows: pd.DataFrame) -> pd.DataFrame:

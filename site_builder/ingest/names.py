@@ -11,21 +11,31 @@ from site_builder.stats import Ints
 
 
 def as_categories(
-    tables: Sequence[pd.DataFrame], is_ledger: Sequence[bool], aliases: Mapping[str, str], defaults: Mapping[str, str]
+    tables: Sequence[pd.DataFrame],
+    is_ledger: Sequence[bool],
+    aliases: Mapping[str, str],
+    defaults: Mapping[str, str],
 ) -> list[pd.DataFrame]:
     """Names as sorted categories that the tables share. `defaults` stand in for a ledger's empty names."""
     tables = [table.copy(deep=False) for table in tables]
     # The ledger comes first, so that its spelling of a team is the one kept.
     order = sorted(range(len(tables)), key=lambda index: not is_ledger[index])
     for fields in (("home", "away"), ("competition",), ("model",), ("season",), ("stage",)):
-        coded = {(index, field): pd.factorize(tables[index][field]) for index in order for field in fields if field in tables[index]}
+        coded = {
+            (index, field): pd.factorize(tables[index][field])
+            for index in order
+            for field in fields
+            if field in tables[index]
+        }
         spell = _team_speller(aliases) if "home" in fields else str
         spelt = {}
         for (index, field), (codes, distinct) in coded.items():
             spelling = {name: spell(name) for name in sorted(distinct.tolist())}
             default = defaults.get(field) if is_ledger[index] and (codes < 0).any() else None
             spelt[index, field] = [*map(spelling.get, distinct.tolist()), default]
-        kind = pd.CategoricalDtype(pd.Index(sorted({name for names in spelt.values() for name in names if name}), dtype="str"))
+        kind = pd.CategoricalDtype(
+            pd.Index(sorted({name for names in spelt.values() for name in names if name}), dtype="str")
+        )
         for (index, field), (codes, _) in coded.items():
             position = kind.categories.get_indexer(spelt[index, field])
             tables[index][field] = pd.Categorical.from_codes(position[codes], dtype=kind, validate=False)

@@ -7,7 +7,26 @@ import pyarrow.compute as pc
 from site_builder.ingest.sheet import Sheet, as_mask
 from site_builder.stats import Bools, Floats
 
-EMPTY_WORDS = ("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "-", "--", "–", "—", "?", "tbd", "tba", ".", "\\n")
+EMPTY_WORDS = (
+    "",
+    "na",
+    "n/a",
+    "#n/a",
+    "<na>",
+    "nan",
+    "nat",
+    "null",
+    "none",
+    "-",
+    "--",
+    "–",
+    "—",
+    "?",
+    "tbd",
+    "tba",
+    ".",
+    "\\n",
+)
 NOT_PLAYED_WORDS = ("p", "ppd", "postponed", "cancelled", "canceled", "abandoned", "void", "pending")
 PICK_EM = r"^(pk|pick|pick['’]?em|ev|even)$"
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$"
@@ -40,7 +59,9 @@ def read_volumes(sheet: Sheet, column: int) -> Floats:
     grouped = pc.match_substring_regex(text, r"^\d{1,3}((,\d{3})+(\.\d+)?|(\.\d{3})+,\d+|(\.\d{3}){2,})$")
     ungrouped = pc.replace_substring_regex(text, r"[.,](\d{3})", r"\1")
     values, unreadable = _parse(pc.if_else(grouped, ungrouped, text))
-    sheet.reject(unreadable, column, "is not an amount. Write the dollars in digits, or leave the cell empty.")
+    sheet.reject(
+        unreadable, column, "is not an amount. Write the dollars in digits, or leave the cell empty."
+    )
     return values
 
 
@@ -56,7 +77,9 @@ def read_prices(sheet: Sheet, columns: list[int]) -> dict[int, Floats]:
     for column, (values, signed) in parsed.items():
         underdog = (values >= 100) & (signed | has_american | (not has_decimal))
         favourite = values <= -100
-        prices[column] = np.select([underdog, favourite], [1 + values / 100, 1 - 100 / np.minimum(values, -1)], values)
+        prices[column] = np.select(
+            [underdog, favourite], [1 + values / 100, 1 - 100 / np.minimum(values, -1)], values
+        )
     return prices
 
 

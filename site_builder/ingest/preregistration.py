@@ -1,9 +1,11 @@
 """`preregistration.yaml`: what the forecaster committed to in advance."""
 
+import json
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 from site_builder.config import parse_gate, parse_time
 from site_builder.errors import quoted, suggest
@@ -27,6 +29,14 @@ class Preregistration:
     excluded_matches: tuple[str, ...] | None
     gate: Mapping[str, float]
 
+    def terms(self) -> dict[str, Any]:
+        """What was promised, as JSON values. Comments and layout are not part of it."""
+        values: dict[str, Any] = json.loads(
+            json.dumps(asdict(self), default=lambda time: f"{time:%Y-%m-%dT%H:%MZ}")
+        )
+        del values["text"]
+        return values
+
 
 def read_preregistration(path: Path, models: Collection[str] | None) -> Preregistration:
     """With `models`, a model that is named must be one of them."""
@@ -40,12 +50,16 @@ def read_preregistration(path: Path, models: Collection[str] | None) -> Preregis
     entries = parse_yaml(text, str(path)).mapping(KEYS)
     champion, rule = entries.get("champion"), {}
     if champion and isinstance(champion.value, dict):
-        rule = champion.mapping(("lowest_log_loss_before", "candidates"), required=("lowest_log_loss_before",))
+        rule = champion.mapping(
+            ("lowest_log_loss_before", "candidates"), required=("lowest_log_loss_before",)
+        )
     candidates = rule.get("candidates") or entries.get("candidates")
     baseline = entries.get("baseline")
     checkpoint = entries["checkpoint"].mapping(("games", "date", "stage")) if "checkpoint" in entries else {}
     if len(checkpoint) > 1:
-        raise entries["checkpoint"].error("there is more than one checkpoint. Keep one of games, date and stage.")
+        raise entries["checkpoint"].error(
+            "there is more than one checkpoint. Keep one of games, date and stage."
+        )
     if baseline and champion and baseline.value == champion.value:
         raise baseline.error("the champion cannot be its own baseline. Name another model, or uniform.")
     return Preregistration(
@@ -53,7 +67,11 @@ def read_preregistration(path: Path, models: Collection[str] | None) -> Preregis
         champion=model(champion) if champion and not rule else None,
         chosen_before=parse_time(rule["lowest_log_loss_before"]) if rule else None,
         candidates=tuple(map(model, candidates.items())) if candidates else (),
-        baseline=UNIFORM if not baseline else baseline.text() if baseline.value in (UNIFORM, "market") else model(baseline),
+        baseline=UNIFORM
+        if not baseline
+        else baseline.text()
+        if baseline.value in (UNIFORM, "market")
+        else model(baseline),
         checkpoint_games=checkpoint["games"].integer(2) if "games" in checkpoint else None,
         checkpoint_date=parse_time(checkpoint["date"]) if "date" in checkpoint else None,
         checkpoint_stage=checkpoint["stage"].text() if "stage" in checkpoint else None,

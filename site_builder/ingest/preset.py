@@ -56,7 +56,9 @@ def choose_preset(header: Collection[str], wanted: str | None) -> Preset:
     for preset in presets().values():
         if any(present.issuperset(map(plain, names)) for names in preset.headers):
             return preset
-    if wanted and any(2 * len(present & set(map(plain, names))) > len(names) for names in presets()[wanted].headers):
+    if wanted and any(
+        2 * len(present & set(map(plain, names))) > len(names) for names in presets()[wanted].headers
+    ):
         return presets()[wanted]
     return Preset()
 

@@ -69,9 +69,16 @@ def read_wide_quotes(layout: Layout, rows: pd.DataFrame) -> pd.DataFrame:
     sides = []
     for quote in found:
         rule = quote.rule
-        line = np.full(len(sheet), rule.fixed_line or np.nan) if quote.line is None else parse_numbers(sheet, quote.line)[0]
+        line = (
+            np.full(len(sheet), rule.fixed_line or np.nan)
+            if quote.line is None
+            else parse_numbers(sheet, quote.line)[0]
+        )
         line = _as_handicap(layout, line) if rule.market == "spread" else line
-        constants: dict[str, Any] = {"market": float(f.WORDS["market"].index(rule.market)), "row": np.arange(len(sheet))}
+        constants: dict[str, Any] = {
+            "market": float(f.WORDS["market"].index(rule.market)),
+            "row": np.arange(len(sheet)),
+        }
         constants |= {"book": quote.book} if quote.book else {}
         constants |= {"phase": float(f.WORDS["phase"].index(rule.phase))} if rule.phase else {}
         for position, side in enumerate(rule.prices):
@@ -79,7 +86,11 @@ def read_wide_quotes(layout: Layout, rows: pd.DataFrame) -> pd.DataFrame:
             # A line with no price is quoted once. A preset's line is shared by books, so it is not a quote.
             is_quoted = ~np.isnan(price) | (~np.isnan(line) & (position == 0) & (quote.book is None))
             if is_quoted.any():
-                sides.append(shared.assign(**constants, side=side, price=price, line=0 - line if side == "away" else line)[is_quoted])
+                sides.append(
+                    shared.assign(
+                        **constants, side=side, price=price, line=0 - line if side == "away" else line
+                    )[is_quoted]
+                )
     return pd.concat(sides or [shared.assign(row=0)[:0]], ignore_index=True)
 
 
@@ -98,7 +109,9 @@ def _in_own_fields(layout: Layout, rows: pd.DataFrame) -> Iterator[_Found]:
                 "its sign runs against the results. If it is one, add --spread-sign favourite_positive."
             )
     for rule in IN_ROW:
-        prices = {side: layout.columns[field] for side, field in rule.prices.items() if field in layout.columns}
+        prices = {
+            side: layout.columns[field] for side, field in rule.prices.items() if field in layout.columns
+        }
         line = layout.columns.get(rule.line[0]) if rule.line else None
         if line is not None or (prices and not rule.line):
             yield _Found(rule, None, prices, line)
@@ -109,7 +122,9 @@ def _in_preset_columns(layout: Layout) -> Iterator[_Found]:
     for rule in layout.preset.quotes:
         for prefix, book in layout.preset.books.items():
             names = {side: plain(name.format(book=prefix)) for side, name in rule.prices.items()}
-            lines = [position[name] for line in rule.line if (name := plain(line.format(book=prefix))) in position]
+            lines = [
+                position[name] for line in rule.line if (name := plain(line.format(book=prefix))) in position
+            ]
             if position.keys() >= set(names.values()) and (lines or not rule.line):
                 prices = {side: position[name] for side, name in names.items()}
                 layout.extra.update(dict.fromkeys([*prices.values(), *lines[:1]], "odds"))

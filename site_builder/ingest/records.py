@@ -24,9 +24,13 @@ def read_uniform_lines(stream: io.BufferedIOBase, name: str, lines: int) -> Shee
         sample = sample if len(sample) < SAMPLE_BYTES else sample.rpartition(b"\n")[0]
         # Arrow would parse times itself, and lose which had an offset and which were bare dates.
         schema = pyarrow.json.read_json(pa.BufferReader(sample)).schema
-        as_text = pa.schema([(field.name, pa.string()) for field in schema if pa.types.is_timestamp(field.type)])
+        as_text = pa.schema(
+            [(field.name, pa.string()) for field in schema if pa.types.is_timestamp(field.type)]
+        )
         stream.seek(0)
-        table = pyarrow.json.read_json(stream, parse_options=pyarrow.json.ParseOptions(explicit_schema=as_text))
+        table = pyarrow.json.read_json(
+            stream, parse_options=pyarrow.json.ParseOptions(explicit_schema=as_text)
+        )
         table.validate(full=True)
     except (pa.ArrowException, UnicodeError):
         return None
@@ -51,14 +55,18 @@ def read_json(text: str, name: str) -> Sheet:
         lines = [line for line, _ in documents]
     for line, record in zip(lines, records, strict=True):
         if not isinstance(record, dict):
-            raise InputError(f'{name}, {unit} {line}: this is not an object. Write each row as {{"key": value}}.')
+            raise InputError(
+                f'{name}, {unit} {line}: this is not an object. Write each row as {{"key": value}}.'
+            )
     columns = dict(_columns(records))
     return Sheet(name, list(columns), list(columns.values()), np.array(lines, dtype=np.intp), unit)
 
 
 def _documents(text: str, name: str) -> Iterator[tuple[int, Any]]:
     # Numbers stay as written, so that they are read by the same rules as in a CSV file.
-    decoder = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda word: word.replace("NaN", ""))
+    decoder = json.JSONDecoder(
+        parse_float=str, parse_int=str, parse_constant=lambda word: word.replace("NaN", "")
+    )
     line, counted, position = 1, 0, 0
     while match := _NEXT_VALUE.search(text, position):
         line += text.count("\n", counted, match.start())
@@ -100,7 +108,9 @@ def _columns(records: list[dict[str, Any]], prefix: str = "") -> Iterator[tuple[
         values = [record.get(key) for record in records]
         kinds = set(map(type, values))
         if dict in kinds:
-            yield from _columns([value if isinstance(value, dict) else {} for value in values], f"{prefix}{key}.")
+            yield from _columns(
+                [value if isinstance(value, dict) else {} for value in values], f"{prefix}{key}."
+            )
             continue
         if not kinds <= {str, type(None)}:
             values = [None if value is None else str(value) for value in values]

@@ -49,11 +49,19 @@ def check_signs(ledger: pd.DataFrame, quotes: pd.DataFrame, files: Sequence[str]
         return
     by_match = np.full(ledger["match"].max() + 1, np.nan)
     by_match[ledger["match"]] = result
-    spreads = quotes.loc[(quotes["market"] == f.SPREAD) & (quotes["match"] >= 0), ["file", "match", "side", "line"]]
+    spreads = quotes.loc[
+        (quotes["market"] == f.SPREAD) & (quotes["match"] >= 0), ["file", "match", "side", "line"]
+    ]
     favoured_by = spreads["line"].where(spreads["side"] == "away", -spreads["line"])
     for file, lines in favoured_by.groupby([spreads["file"], spreads["match"]]).mean().groupby(level=0):
         if runs_against(lines.to_numpy(), by_match[lines.index.get_level_values(1)]):
-            raise _reversed(f"{files[file]}: the spreads", "spread_sign", options.spread_sign, "favourite_positive", "favourite_negative")
+            raise _reversed(
+                f"{files[file]}: the spreads",
+                "spread_sign",
+                options.spread_sign,
+                "favourite_positive",
+                "favourite_negative",
+            )
 
 
 def _reversed(what: str, setting: str, stated: str | None, turned: str, default: str) -> InputError:

@@ -16,7 +16,12 @@ from site_builder.stats import Bools
 CLOCK = r"(?P<hour>\d{1,2})(?:[:h.](?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[ap])?\.?m?| ?(?P<hour_half>[ap])\.?m)\.?"
 STAMP = rf"^(?P<day>.+?)(?:(?:t|,? +|,? at ){CLOCK} ?(?P<zone>(?:[a-z]{{1,4}})?(?:[+-]\d\d?(?::?\d\d)?)?))?$"
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-ZONES = {"et": "America/New_York", "ct": "America/Chicago", "mt": "America/Denver", "pt": "America/Los_Angeles"}
+ZONES = {
+    "et": "America/New_York",
+    "ct": "America/Chicago",
+    "mt": "America/Denver",
+    "pt": "America/Los_Angeles",
+}
 OFFSET_HOURS = {"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "est": -5, "edt": -4, "cdt": -5}
 OFFSET_HOURS |= {"mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "": 0}
 EARLIEST, LATEST = np.datetime64("1800-01-01", "us"), np.datetime64("2200-01-01", "us")
@@ -30,7 +35,9 @@ def holds_clock_times(sheet: Sheet, column: int) -> bool:
     return bool(pc.any(pc.match_substring_regex(sample, r"^\d{1,2}(:\d\d| ?[ap]\.?m)")).as_py())
 
 
-def read_times(sheet: Sheet, column: int, clock: int | None, zone: str, order: str | None) -> tuple[Times, Bools]:
+def read_times(
+    sheet: Sheet, column: int, clock: int | None, zone: str, order: str | None
+) -> tuple[Times, Bools]:
     """The times, and which were bare dates. `clock` is a column with the time of day."""
     text = sheet.text(column)
     if clock is not None:
@@ -60,7 +67,9 @@ def read_times(sheet: Sheet, column: int, clock: int | None, zone: str, order: s
         times, is_date = _combine(day_first if order == "day_first" else month_first, parts, zone)
         times, is_date = times[rows], is_date[rows]
         unreadable = np.isnat(times) & as_mask(stamps.is_valid())[rows]
-        sheet.reject(unreadable, column, NOT_A_TIME if clock is None else f"with its time of day {NOT_A_TIME}")
+        sheet.reject(
+            unreadable, column, NOT_A_TIME if clock is None else f"with its time of day {NOT_A_TIME}"
+        )
     sheet.reject((times < EARLIEST) | (times > LATEST), column, NOT_A_TIME)
     return times, is_date
 
@@ -108,7 +117,9 @@ def _combine(days: Times, parts: pa.StructArray, default_zone: str) -> tuple[Tim
         return np.asarray(pc.if_else(pc.equal(digits, ""), "0", digits).cast(pa.float64()))
 
     hour, minute, second = number("hour"), number("minute"), number("second")
-    am, pm = (as_mask(pc.equal(part("half"), half)) | as_mask(pc.equal(part("hour_half"), half)) for half in "ap")
+    am, pm = (
+        as_mask(pc.equal(part("half"), half)) | as_mask(pc.equal(part("hour_half"), half)) for half in "ap"
+    )
     seconds = np.where(am | pm, hour % 12 + 12 * pm, hour) * 3600 + minute * 60 + second
     local = days + np.round(seconds * 1e6).astype("timedelta64[us]")
     local[(hour > 24) | (minute > 59) | (second >= 61)] = NO_TIME

@@ -21,7 +21,9 @@ def read_tournament(path: Path) -> Tournament:
     try:
         document = Node.of(json.loads(read_text(path)), str(path))
     except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: this is not valid JSON ({error}). Mend it, or export the file again.") from None
+        raise InputError(
+            f"{path}: this is not valid JSON ({error}). Mend it, or export the file again."
+        ) from None
     entries = document.mapping(required=("runs", "rounds", "teams"))
     rounds = entries["rounds"].texts()
     if len(set(rounds)) < len(rounds) or not rounds:
@@ -30,5 +32,9 @@ def read_tournament(path: Path) -> Tournament:
     for team, node in entries["teams"].mapping().items():
         teams[team] = tuple(chance.number(0, 1) for chance in node.items())
         if len(teams[team]) != len(rounds):
-            raise node.error(f"there are {len(teams[team])} chances for {len(rounds)} rounds. Give one a round.")
-    return Tournament(entries["runs"].integer(1), rounds, teams, entries["model"].text() if "model" in entries else None)
+            raise node.error(
+                f"there are {len(teams[team])} chances for {len(rounds)} rounds. Give one a round."
+            )
+    return Tournament(
+        entries["runs"].integer(1), rounds, teams, entries["model"].text() if "model" in entries else None
+    )

@@ -49,7 +49,9 @@ def read_text(sheet: Sheet, column: int, renamed: Mapping[str, str]) -> pd.api.e
 
 
 def read_seasons(sheet: Sheet, column: int) -> pd.api.extensions.ExtensionArray:
-    seasons = _respell(sheet.text(column), lambda name: None if name.lower() in EMPTY_WORDS else name.removesuffix(".0"))
+    seasons = _respell(
+        sheet.text(column), lambda name: None if name.lower() in EMPTY_WORDS else name.removesuffix(".0")
+    )
     return pd.array(seasons, dtype="str")
 
 
@@ -75,7 +77,9 @@ def parse_words(sheet: Sheet, column: int, field: str) -> tuple[Floats, Bools]:
 
 def read_words(sheet: Sheet, column: int, field: str) -> Floats:
     values, unknown = parse_words(sheet, column, field)
-    sheet.reject(unknown, column, f"is not understood as {field}. Use {' or '.join(WORDS[field])}, or leave it empty.")
+    sheet.reject(
+        unknown, column, f"is not understood as {field}. Use {' or '.join(WORDS[field])}, or leave it empty."
+    )
     return values
 
 
@@ -84,7 +88,9 @@ def read_outcomes(sheet: Sheet, column: int, teams: Mapping[str, int]) -> Floats
     values, unknown = parse_words(sheet, column, "outcome")
     if teams:
         winner = pc.utf8_lower(sheet.text(column))
-        named = {side: as_mask(pc.equal(winner, pc.utf8_lower(sheet.text(team)))) for side, team in teams.items()}
+        named = {
+            side: as_mask(pc.equal(winner, pc.utf8_lower(sheet.text(team)))) for side, team in teams.items()
+        }
         by_name = np.select([named["home"], named["away"]], [HOME, AWAY], np.nan)
         # Only where names explain the column: a team may be called "A".
         if not (np.isnan(by_name) & ~np.isnan(values) & (values != DRAW)).any() or unknown.any():

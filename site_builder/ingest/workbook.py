@@ -26,7 +26,9 @@ def read_workbook(raw: bytes, name: str, known: Collection[str]) -> list[Sheet]:
             if tab.visible == SheetVisibleEnum.Visible
         }
     except CalamineError as error:
-        raise InputError(f"{name}: the workbook cannot be read ({error}). Save it again as .xlsx or CSV.") from None
+        raise InputError(
+            f"{name}: the workbook cannot be read ({error}). Save it again as .xlsx or CSV."
+        ) from None
     sheets = [_sheet(rows, f"{name} (tab {tab})", known) for tab, rows in tabs.items() if rows]
     if not sheets:
         raise InputError(f"{name}: the workbook is empty. It needs a header row, then one row a forecast.")

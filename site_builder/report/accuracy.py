@@ -16,8 +16,14 @@ def tables(games: Games, of: Slice) -> Tables:
     sample, three_way = of.settled, of.three_way
     losses = _losses(sample.chances, sample.observed, three_way)
     crps = scores.crps(sample.error, sample.sigma)
-    row = {"n": int(sample.has_chances.sum()) or len(sample), "brier_realized": average(scores.brier_realized(sample.chances, sample.observed))}
-    found = {metric: interval(mean(values), sample.schedule) for metric, values in (losses | {"crps": crps}).items()}
+    row = {
+        "n": int(sample.has_chances.sum()) or len(sample),
+        "brier_realized": average(scores.brier_realized(sample.chances, sample.observed)),
+    }
+    found = {
+        metric: interval(mean(values), sample.schedule)
+        for metric, values in (losses | {"crps": crps}).items()
+    }
     found = {"rps": found["brier"], "rmse": interval(rmse(sample.error), sample.schedule)} | found
     for metric in ("brier", "log_loss", "rps", "crps", "rmse"):
         row |= with_bounds(metric, found[metric])
@@ -25,15 +31,34 @@ def tables(games: Games, of: Slice) -> Tables:
     close = games.market.close
     rows: list[Row] = []
     if sample.has_chances.any():
-        for against, chances in (("uniform", scores.uniform(sample.chances)), ("base_rate", base_rate(sample))):
+        for against, chances in (
+            ("uniform", scores.uniform(sample.chances)),
+            ("base_rate", base_rate(sample)),
+        ):
             theirs = _losses(chances, sample.observed, three_way)
-            rows += [{"against": against, "metric": metric, **compare_losses(losses[metric], theirs[metric], sample.schedule)} for metric in losses]
-    rows += _against_margins("base_rate", sample, crps, average(sample.margin + 0 * sample.error) - sample.margin)
+            rows += [
+                {
+                    "against": against,
+                    "metric": metric,
+                    **compare_losses(losses[metric], theirs[metric], sample.schedule),
+                }
+                for metric in losses
+            ]
+    rows += _against_margins(
+        "base_rate", sample, crps, average(sample.margin + 0 * sample.error) - sample.margin
+    )
     if of.model != MARKET_MODEL:
         if not np.isnan(close.chances[0, sample.match]).all():
             ours, market, observed = on_common_ground(sample, close.chances[:, sample.match])
             a, b = _losses(ours, observed, three_way), _losses(market, observed, three_way)
-            rows += [{"against": "market", "metric": metric, **compare_losses(a[metric], b[metric], sample.schedule)} for metric in a]
+            rows += [
+                {
+                    "against": "market",
+                    "metric": metric,
+                    **compare_losses(a[metric], b[metric], sample.schedule),
+                }
+                for metric in a
+            ]
         rows += _against_margins("market", sample, crps, close.margin[sample.match] - sample.margin)
     if not three_way:
         rows += [row | {"metric": "rps"} for row in rows if row["metric"] == "brier"]
@@ -46,13 +71,18 @@ def base_rate(sample: Sample) -> Floats:
     allows_draw = sample.chances[1] > 0
     for games in (allows_draw, ~allows_draw):
         counted = games & sample.has_chances
-        np.copyto(rates, (sample.observed * counted).sum(axis=1, keepdims=True) / max(counted.sum(), 1), where=games)
+        np.copyto(
+            rates, (sample.observed * counted).sum(axis=1, keepdims=True) / max(counted.sum(), 1), where=games
+        )
     return np.asarray(rates + 0 * sample.chances[0])
 
 
 def _losses(chances: Floats, observed: Floats, three_way: bool) -> dict[str, Floats]:
     """With two outcomes RPS is the Brier score, so it is not worked out twice."""
-    losses = {"brier": scores.brier(chances, observed, three_way), "log_loss": scores.log_loss(chances, observed)}
+    losses = {
+        "brier": scores.brier(chances, observed, three_way),
+        "log_loss": scores.log_loss(chances, observed),
+    }
     return losses | {"rps": scores.ranked_probability_score(chances, observed)} if three_way else losses
 
 
@@ -62,7 +92,13 @@ def _against_margins(against: str, sample: Sample, crps: Floats, error: Floats) 
         return []
     rows = [{"against": against, "metric": "rmse", **compare_errors(sample.error, error, sample.schedule)}]
     if (sigma := sd(error).value) > 0 and not np.isnan(crps).all():
-        rows.append({"against": against, "metric": "crps", **compare_losses(crps, scores.crps(error, sigma), sample.schedule)})
+        rows.append(
+            {
+                "against": against,
+                "metric": "crps",
+                **compare_losses(crps, scores.crps(error, sigma), sample.schedule),
+            }
+        )
     return rows
 
 
@@ -76,8 +112,18 @@ def market_scores(games: Games, competition: str) -> Row | None:
     if not priced.any():
         return None
     chances = games.market.close.chances[:, match[priced]]
-    outcome, winner = (np.concatenate([getattr(one.settled, name) for one in rivals])[first[priced]] for name in ("outcome", "winner"))
+    outcome, winner = (
+        np.concatenate([getattr(one.settled, name) for one in rivals])[first[priced]]
+        for name in ("outcome", "winner")
+    )
     two_way = chances[1] == 0
     observed = scores.observe(np.where(two_way, winner, outcome), two_way)
-    figures = {metric: average(values) for metric, values in _losses(chances, observed, not two_way.all()).items()}
-    return {"n": int(priced.sum()), "brier_realized": average(scores.brier_realized(chances, observed)), "rps": figures["brier"], "crps": None} | figures
+    figures = {
+        metric: average(values) for metric, values in _losses(chances, observed, not two_way.all()).items()
+    }
+    return {
+        "n": int(priced.sum()),
+        "brier_realized": average(scores.brier_realized(chances, observed)),
+        "rps": figures["brier"],
+        "crps": None,
+    } | figures

@@ -13,7 +13,10 @@ def host(games: Games, tournament: Tournament, primary: Slice) -> Slice:
     entered = np.append(games.ledger["home"].cat.categories.isin(list(tournament.teams)), False)
 
     def closeness(one: Slice) -> tuple[bool, int, bool, bool]:
-        waiting, played = (int((entered[sample.home] & entered[sample.away]).sum()) for sample in (one.unsettled, one.settled))
+        waiting, played = (
+            int((entered[sample.home] & entered[sample.away]).sum())
+            for sample in (one.unsettled, one.settled)
+        )
         return waiting > 0, waiting or played, one.model == tournament.model, one is primary
 
     return max(games.slices, key=closeness)
@@ -25,10 +28,19 @@ def rows(tournament: Tournament) -> list[Row]:
     # Whichever way round the file lists its rounds, fewer teams reach a later one.
     order = np.argsort(-totals, kind="stable")[: len(tournament.rounds)]
     found = []
-    for team, chances in sorted(tournament.teams.items(), key=lambda entry: ([-entry[1][at] for at in order[::-1]], entry[0])):
+    for team, chances in sorted(
+        tournament.teams.items(), key=lambda entry: ([-entry[1][at] for at in order[::-1]], entry[0])
+    ):
         lows, highs = wilson(np.array(chances), tournament.runs)
         found += [
-            {"team": team, "round": tournament.rounds[at], "chance": chances[at], "chance_low": lows[at], "chance_high": highs[at], "runs": tournament.runs}
+            {
+                "team": team,
+                "round": tournament.rounds[at],
+                "chance": chances[at],
+                "chance_low": lows[at],
+                "chance_high": highs[at],
+                "runs": tournament.runs,
+            }
             for at in order
         ]
     return found

@@ -26,7 +26,9 @@ def choose_champion(rivals: list[Slice], promised: Preregistration) -> tuple[Sli
     if promised.chosen_before is None:
         return max(candidates, key=lambda one: len(one.settled), default=None), []
     early = {
-        one.model: one.settled.take((one.settled.time < np.datetime64(promised.chosen_before)) & one.settled.has_chances)
+        one.model: one.settled.take(
+            (one.settled.time < np.datetime64(promised.chosen_before)) & one.settled.has_chances
+        )
         for one in candidates
     }
     early = {model: sample for model, sample in early.items() if len(sample)}
@@ -35,7 +37,10 @@ def choose_champion(rivals: list[Slice], promised: Preregistration) -> tuple[Sli
         return None, []
     loss = {model: average(sample.log_loss[np.isin(sample.match, common)]) for model, sample in early.items()}
     best = min(loss, key=lambda model: loss[model])
-    rows = [{"candidate": model, "n": len(common), "log_loss": value, "chosen": model == best} for model, value in loss.items()]
+    rows = [
+        {"candidate": model, "n": len(common), "log_loss": value, "chosen": model == best}
+        for model, value in loss.items()
+    ]
     return next(one for one in candidates if one.model == best), rows
 
 
@@ -64,7 +69,9 @@ def kill_criterion(games: Games, champion: Slice, promised: Preregistration, tim
         "champion_log_loss": average(ours),
         "baseline_log_loss": average(theirs),
         "baseline": promised.baseline,
-        "first_game": str(sample.time[counts][0].astype("datetime64[m]")) + "Z" if len(ours) and not np.isnat(sample.time[counts][0]) else None,
+        "first_game": str(sample.time[counts][0].astype("datetime64[m]")) + "Z"
+        if len(ours) and not np.isnat(sample.time[counts][0])
+        else None,
     }
 
 
@@ -78,16 +85,22 @@ def _baseline(games: Games, champion: Slice, name: str) -> Floats:
     return games.market.close.chances[:, sample.match] if name == MARKET_MODEL else sample.chances * np.nan
 
 
-def _to_checkpoint(games: Games, champion: Slice, promised: Preregistration, counts: Bools, time: datetime | None) -> tuple[Bools, bool]:
+def _to_checkpoint(
+    games: Games, champion: Slice, promised: Preregistration, counts: Bools, time: datetime | None
+) -> tuple[Bools, bool]:
     played = champion.settled.time
     if promised.checkpoint_games:
-        return counts & (counts.cumsum() <= promised.checkpoint_games), bool(counts.sum() >= promised.checkpoint_games)
+        return counts & (counts.cumsum() <= promised.checkpoint_games), bool(
+            counts.sum() >= promised.checkpoint_games
+        )
     if end := promised.checkpoint_date:
         end += timedelta(days=1) if end.time() == datetime.min.time() else timedelta()
         return counts & (played < np.datetime64(end)), time is not None and time >= end
     if promised.checkpoint_stage:
         stages = games.ledger["stage"].cat
-        at_stage = np.array([*(plain(name) == plain(promised.checkpoint_stage) for name in stages.categories), False])[stages.codes]
+        at_stage = np.array(
+            [*(plain(name) == plain(promised.checkpoint_stage) for name in stages.categories), False]
+        )[stages.codes]
         done = at_stage[champion.settled.row]
         if done.any() and not at_stage[champion.unsettled.row].any():
             return counts & (np.arange(len(done)) <= np.flatnonzero(done)[-1]), True

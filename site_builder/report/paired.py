@@ -34,7 +34,9 @@ def compare_losses(ours: Floats, theirs: Floats, schedule: Schedule) -> Row:
 def compare_errors(ours: Floats, theirs: Floats, schedule: Schedule) -> Row:
     both = ~np.isnan(ours + theirs)
     a, b = rmse(ours[both]), rmse(theirs[both])
-    return _row({"model_score": a.value, "other_score": b.value}, interval(difference(a, b), schedule.take(both)))
+    return _row(
+        {"model_score": a.value, "other_score": b.value}, interval(difference(a, b), schedule.take(both))
+    )
 
 
 def _row(scores_of: Row, gap: Interval) -> Row:

@@ -6,7 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from site_builder.games import Games, Slice
-from site_builder.report.rows import MIN_GAMES_FOR_VERDICT, NOT_MEASURABLY_OFF, TOO_FEW_GAMES, Row, Tables, judge, with_bounds
+from site_builder.report.rows import (
+    MIN_GAMES_FOR_VERDICT,
+    NOT_MEASURABLY_OFF,
+    TOO_FEW_GAMES,
+    Row,
+    Tables,
+    judge,
+    with_bounds,
+)
 from site_builder.stats import Floats, scores
 from site_builder.stats.intervals import Interval, Schedule, interval
 from site_builder.stats.statistics import Statistic, average, difference, mean, rmse, root_mean_square, sd
@@ -51,9 +59,14 @@ class _Season:
             "width_ratio": sd_z.width_ratio,
         }
 
-    def before_minus_after(self, statistic: Callable[[Floats], Statistic], values: Floats, cutoff: int) -> Interval | None:
+    def before_minus_after(
+        self, statistic: Callable[[Floats], Statistic], values: Floats, cutoff: int
+    ) -> Interval | None:
         is_before = self.played < cutoff
-        before, after = statistic(np.where(is_before, values, np.nan)), statistic(np.where(is_before, np.nan, values))
+        before, after = (
+            statistic(np.where(is_before, values, np.nan)),
+            statistic(np.where(is_before, np.nan, values)),
+        )
         enough = min(before.n, after.n) >= MIN_GAMES_FOR_VERDICT
         return interval(difference(before, after), self.schedule, GATE_LEVEL) if enough else None
 
@@ -64,9 +77,16 @@ def tables(games: Games, of: Slice) -> Tables:
     played = np.nan_to_num(scored.games_played, nan=-1).clip(max=30_000).astype(np.int16)
     order = np.argsort(played, kind="stable")
     brier = scores.brier(scored.chances, scored.observed, of.three_way)
-    season = _Season(*(values[order] for values in (played, scored.error, scored.z, brier, scored.log_loss)), scored.schedule.take(order))
+    season = _Season(
+        *(values[order] for values in (played, scored.error, scored.z, brier, scored.log_loss)),
+        scored.schedule.take(order),
+    )
     cutoffs = [of.floor, *(cutoff for cutoff in games.scoring.cutoffs if cutoff > of.floor)]
-    cumulative = [{"cutoff": cutoff, **season.row(slice(season.start(cutoff), None))} for cutoff in cutoffs if season.start(cutoff) < len(scored)]
+    cumulative = [
+        {"cutoff": cutoff, **season.row(slice(season.start(cutoff), None))}
+        for cutoff in cutoffs
+        if season.start(cutoff) < len(scored)
+    ]
     buckets = _buckets(season)
     judged = [row for row in buckets if row["status"] not in (TOO_FEW_GAMES, NO_SIGMA)]
     bias = interval(mean(season.error), season.schedule)
@@ -97,13 +117,21 @@ def _buckets(season: _Season) -> list[Row]:
     kept = min(last_full + 2, MAX_BUCKETS, len(values))
     ends = [*starts[1:kept], len(season.played)]
     return [
-        {"games_played": int(value) if value >= 0 else None, "pooled": bool(season.played[end - 1] > value), **season.row(slice(start, end))}
+        {
+            "games_played": int(value) if value >= 0 else None,
+            "pooled": bool(season.played[end - 1] > value),
+            **season.row(slice(start, end)),
+        }
         for value, start, end in zip(values, starts, ends, strict=False)
     ]
 
 
 def _mean_gate(season: _Season, cumulative: list[Row]) -> Row:
-    rows = [row for row in cumulative if row["n"] >= MEAN_GATE_MIN_SHARE * len(season.played) and not np.isnan(row["rmse"])]
+    rows = [
+        row
+        for row in cumulative
+        if row["n"] >= MEAN_GATE_MIN_SHARE * len(season.played) and not np.isnan(row["rmse"])
+    ]
     if not rows:
         return {"mean_gate": None, "settles": False, "rmse_before_gate": None, "rmse_from_gate": None}
     lowest = min(row["rmse"] for row in rows)
@@ -122,16 +150,33 @@ def _sigma_gate(season: _Season, cumulative: list[Row]) -> Row:
     for position, row in enumerate(cumulative):
         if row["status"] != NOT_MEASURABLY_OFF:
             continue
-        if position and not ((change := season.before_minus_after(sd, season.z, row["cutoff"])) and change.excludes(0)):
+        if position and not (
+            (change := season.before_minus_after(sd, season.z, row["cutoff"])) and change.excludes(0)
+        ):
             continue
         later = cumulative[position + 1 :]
-        stretch = season.sd_z(slice(season.start(row["cutoff"]), season.start(later[0]["cutoff"]))) if later else None
+        stretch = (
+            season.sd_z(slice(season.start(row["cutoff"]), season.start(later[0]["cutoff"])))
+            if later
+            else None
+        )
         return {
             "sigma_gate": row["cutoff"],
             "sigma_gate_is_loose": max(1 - row["sd_z_low"], row["sd_z_high"] - 1) > LOOSE_INTERVAL,
             "next_cutoff": later[0]["cutoff"] if later else None,
             "sd_z_to_next_cutoff": stretch and stretch.value,
             "status_to_next_cutoff": stretch and _judge_sigma(stretch),
-            "off_again_at": next((row["cutoff"] for row in later if row["status"] in (TOO_WIDE, TOO_NARROW)), None),
+            "off_again_at": next(
+                (row["cutoff"] for row in later if row["status"] in (TOO_WIDE, TOO_NARROW)), None
+            ),
         }
-    return dict.fromkeys(("sigma_gate", "sigma_gate_is_loose", "next_cutoff", "sd_z_to_next_cutoff", "status_to_next_cutoff", "off_again_at"))
+    return dict.fromkeys(
+        (
+            "sigma_gate",
+            "sigma_gate_is_loose",
+            "next_cutoff",
+            "sd_z_to_next_cutoff",
+            "status_to_next_cutoff",
+            "off_again_at",
+        )
+    )

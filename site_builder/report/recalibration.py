@@ -41,7 +41,9 @@ def _folds(sample: Sample) -> tuple[Ints, bool]:
     return fold[first_of_day], bool(season[-1])
 
 
-def _tested(change: str, metric: str, amount: float, before: Statistic, after: Statistic, schedule: Schedule) -> Row:
+def _tested(
+    change: str, metric: str, amount: float, before: Statistic, after: Statistic, schedule: Schedule
+) -> Row:
     gain = interval(difference(before, after), schedule)
     return {
         "change": change,
@@ -66,17 +68,28 @@ def _shift(sample: Sample, fold: Ints) -> list[Row]:
     if np.isnan(error).all():
         return []
     bias, final = _fit(error, np.ones(len(error)), fold, np.zeros_like(fold))
-    return [_tested("shift_margin", "rmse", -final[0], rmse(error + 0 * bias), rmse(error - bias), sample.schedule)]
+    return [
+        _tested(
+            "shift_margin", "rmse", -final[0], rmse(error + 0 * bias), rmse(error - bias), sample.schedule
+        )
+    ]
 
 
 def _scale_sigma(sample: Sample, fold: Ints) -> tuple[Row, list[Row]]:
     stage = np.searchsorted(STAGES[1:], np.nan_to_num(sample.games_played), side="right")
     variance, final = _fit(np.square(sample.z), np.ones(len(sample)), fold, stage)
     scale = np.sqrt(np.where(variance > 0, variance, np.nan))
-    before, after = (mean(scores.gaussian_log_loss(sample.error, sample.sigma * factor)) for factor in (scale / scale, scale))
+    before, after = (
+        mean(scores.gaussian_log_loss(sample.error, sample.sigma * factor))
+        for factor in (scale / scale, scale)
+    )
     last = int(stage.max())
     multipliers = [
-        {"from_game": STAGES[index], "before_game": STAGES[index + 1] if index < last else None, "multiplier": np.sqrt(final[index])}
+        {
+            "from_game": STAGES[index],
+            "before_game": STAGES[index + 1] if index < last else None,
+            "multiplier": np.sqrt(final[index]),
+        }
         for index in range(last + 1)
         if not np.isnan(final[index])
     ]
@@ -89,7 +102,12 @@ def _confidence(sample: Sample, fold: Ints, three_way: bool) -> list[Row]:
         return []
     even = scores.uniform(sample.chances)
     lean = sample.chances - even
-    factor, final = _fit((lean * (sample.observed - even)).sum(axis=0), np.square(lean).sum(axis=0), fold, np.zeros_like(fold))
+    factor, final = _fit(
+        (lean * (sample.observed - even)).sum(axis=0), np.square(lean).sum(axis=0), fold, np.zeros_like(fold)
+    )
     moved = np.maximum(even + factor * lean, 0)
-    before, after = (mean(scores.brier(chances, sample.observed, three_way)) for chances in (sample.chances + 0 * factor, moved / moved.sum(axis=0)))
+    before, after = (
+        mean(scores.brier(chances, sample.observed, three_way))
+        for chances in (sample.chances + 0 * factor, moved / moved.sum(axis=0))
+    )
     return [_tested("scale_confidence", "brier", final[0], before, after, sample.schedule)]

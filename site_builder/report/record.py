@@ -17,7 +17,9 @@ PERIODS = {"day": ("D", 1), "week": ("W", 1), "month": ("M", 1), "year": ("Y", 1
 
 def tables(games: Games, of: Slice) -> Tables:
     settled, unsettled = of.settled, of.unsettled
-    surprise = np.nan_to_num(settled.log_loss if settled.has_chances.any() else np.abs(settled.error), nan=-1, posinf=np.inf)
+    surprise = np.nan_to_num(
+        settled.log_loss if settled.has_chances.any() else np.abs(settled.error), nan=-1, posinf=np.inf
+    )
     cut = np.partition(surprise, -SURPRISES)[-SURPRISES] if len(surprise) > SURPRISES else 0
     candidates = np.flatnonzero(surprise >= max(cut, 0))
     worst = candidates[np.argsort(-surprise[candidates], kind="stable")][:SURPRISES]
@@ -26,7 +28,8 @@ def tables(games: Games, of: Slice) -> Tables:
     return {
         "score_over_time": _over_time(settled),
         "surprises": _games(games, settled, worst),
-        "latest_forecasts": _games(games, unsettled, next_up[::-1]) + _games(games, settled, np.arange(len(settled))[::-1][:LATEST]),
+        "latest_forecasts": _games(games, unsettled, next_up[::-1])
+        + _games(games, settled, np.arange(len(settled))[::-1][:LATEST]),
     }
 
 
@@ -52,7 +55,9 @@ def _games(games: Games, sample: Sample, chosen: Ints) -> list[Row]:
 
 
 def _over_time(sample: Sample) -> list[Row]:
-    metric, loss = ("log_loss", sample.log_loss) if sample.has_chances.any() else ("rmse", np.square(sample.error))
+    metric, loss = (
+        ("log_loss", sample.log_loss) if sample.has_chances.any() else ("rmse", np.square(sample.error))
+    )
     known = ~np.isnan(loss) & ~np.isnat(sample.time)
     if not known.any():
         return []
@@ -62,11 +67,18 @@ def _over_time(sample: Sample) -> list[Row]:
         # Numpy's weeks start on a Thursday.
         shift = 3 if unit == "week" else 0
         counted = (days[first_of_day] + shift).astype(f"datetime64[{numpy_unit}]")
-        periods, first = np.unique((counted - counted.view(np.int64) % length).astype("datetime64[D]") - shift, return_index=True)
+        periods, first = np.unique(
+            (counted - counted.view(np.int64) % length).astype("datetime64[D]") - shift, return_index=True
+        )
         if len(periods) <= MAX_PERIODS:
             break
     starts = first_of_day[first]
     totals, counts = np.add.reduceat(loss[known], starts), np.diff(starts, append=len(days))
     power = 0.5 if metric == "rmse" else 1
-    columns = {"period": periods.astype(str), "n": counts, "score": (totals / counts) ** power, "running_score": (totals.cumsum() / counts.cumsum()) ** power}
+    columns = {
+        "period": periods.astype(str),
+        "n": counts,
+        "score": (totals / counts) ** power,
+        "running_score": (totals.cumsum() / counts.cumsum()) ** power,
+    }
     return [{"metric": metric, "unit": unit, **row} for row in records(columns)]

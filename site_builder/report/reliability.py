@@ -21,7 +21,11 @@ def tables(games: Games, of: Slice) -> Tables:
         return {"reliability": [], "confidence": [], "corp": []}
     outcomes = range(3 if of.three_way else 1)
     chances, observed = sample.chances, sample.observed
-    bins = [{"outcome": OUTCOMES[side], **row} for side in outcomes for row in binned(chances[side], observed[side], sample.schedule)]
+    bins = [
+        {"outcome": OUTCOMES[side], **row}
+        for side in outcomes
+        for row in binned(chances[side], observed[side], sample.schedule)
+    ]
     split = np.sum([corp_split(chances[side], observed[side]) for side in outcomes], axis=0)
     corp = dict(zip(BrierSplit._fields, split, strict=True)) | {"brier": split[0] - split[1] + split[2]}
 

@@ -20,7 +20,18 @@ TOO_FEW_GAMES = "too_few_games"
 NOT_MEASURABLY_OFF = "not_measurably_off"
 # Whichever of these a row has identify it, from one report to the next.
 KEY_COLUMNS = (
-    *("competition", "model", "reason", "cutoff", "games_played", "band", "season", "market", "against", "metric"),
+    *(
+        "competition",
+        "model",
+        "reason",
+        "cutoff",
+        "games_played",
+        "band",
+        "season",
+        "market",
+        "against",
+        "metric",
+    ),
     *("outcome", "bin", "period", "change", "from_game", "match_id", "side", "team", "round", "candidate"),
 )
 

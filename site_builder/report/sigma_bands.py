@@ -36,4 +36,7 @@ def tables(games: Games, of: Slice) -> Tables:
     size = np.abs(error - error.mean()) * np.sqrt(np.pi / 2)
     found = interval(slope(sigma, size), of.scored.schedule.take(known))
     verdict = "constant" if len(values) == 1 else judge(found, 0, "inverted", "rising", "flat")
-    return {"sigma_bands": bands, "sigma_slope": [{"n": len(sigma), **with_bounds("slope", found), "verdict": verdict}]}
+    return {
+        "sigma_bands": bands,
+        "sigma_slope": [{"n": len(sigma), **with_bounds("slope", found), "verdict": verdict}],
+    }

@@ -8,7 +8,10 @@ from site_builder.market import QUOTE_STATUSES
 from site_builder.report.rows import Row, Tables
 from site_builder.stats.statistics import average, root_mean_square, sd
 
-HEADLINE = {"summary": ("n_scored", "min_games", "rmse", "bias", "sd_z", "mean_gate", "sigma_gate", "sigma_status"), "scores": ("brier", "log_loss")}
+HEADLINE = {
+    "summary": ("n_scored", "min_games", "rmse", "bias", "sd_z", "mean_gate", "sigma_gate", "sigma_status"),
+    "scores": ("brier", "log_loss"),
+}
 
 
 def tables(games: Games, of: Slice, found: Tables) -> Tables:
@@ -47,7 +50,10 @@ def _timing(games: Games, of: Slice) -> Row:
     ledger, rows = games.ledger, of.scored.row
     kickoff = f.earliest(ledger, "kickoff")[rows]
     sealed, issued = (f.latest(ledger, field)[rows] <= kickoff for field in ("first_sealed", "issued_at"))
-    return {"n_sealed_before_kickoff": int(sealed.sum()), "n_shown_before_kickoff": int((sealed | issued).sum())}
+    return {
+        "n_sealed_before_kickoff": int(sealed.sum()),
+        "n_shown_before_kickoff": int((sealed | issued).sum()),
+    }
 
 
 def _quotes(games: Games, of: Slice) -> list[Row]:

@@ -31,8 +31,15 @@ def tables(games: Games, of: Slice) -> Tables:
         "excess_kurtosis": excess_kurtosis(z),
         "ks_p": ks_p,
         "verdict": judge(far, GAUSSIAN["beyond_3"], "light", "heavy"),
-        "ks_verdict": TOO_FEW_GAMES if len(z) < MIN_GAMES_FOR_VERDICT else "differs" if ks_p < 0.05 else "consistent",
+        "ks_verdict": TOO_FEW_GAMES
+        if len(z) < MIN_GAMES_FOR_VERDICT
+        else "differs"
+        if ks_p < 0.05
+        else "consistent",
     }
     counts = np.bincount(probability_bin(ndtr(-z), PIT_BINS), minlength=PIT_BINS)
-    pit = [{"bin": index, "low": index / PIT_BINS, "high": (index + 1) / PIT_BINS, "n": n, "share": n / len(z)} for index, n in enumerate(counts)]
+    pit = [
+        {"bin": index, "low": index / PIT_BINS, "high": (index + 1) / PIT_BINS, "n": n, "share": n / len(z)}
+        for index, n in enumerate(counts)
+    ]
     return {"tails": [tails], "pit": pit}

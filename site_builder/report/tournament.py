@@ -13,7 +13,10 @@ def tables(games: Games, of: Slice) -> Tables:
     cup = of.settled.take(of.settled.in_tournament)
     names = games.ledger["season"].cat.categories
     groups = [(names[season], cup.season == season) for season in pd.unique(cup.season[cup.season >= 0])]
-    markets = {"spread": (cup.pred_margin, cup.sigma, cup.margin), "total": (cup.pred_total, cup.total_sigma, cup.total)}
+    markets = {
+        "spread": (cup.pred_margin, cup.sigma, cup.margin),
+        "total": (cup.pred_total, cup.total_sigma, cup.total),
+    }
     rows = []
     for season, members in [*groups, ("pooled", cup.in_tournament)]:
         for market, columns in markets.items():

@@ -16,23 +16,45 @@ BASIS_POINTS = 10_000
 
 
 def tables(games: Games, of: Slice) -> Tables:
-    found: Tables = {name: [] for name in ("versus_market", "covers", "cover_calibration", "clv", "line_moves")}
+    found: Tables = {
+        name: [] for name in ("versus_market", "covers", "cover_calibration", "clv", "line_moves")
+    }
     close, opening = games.market.close, games.market.open
     has_close = ~(np.isnan(close.chances[0]) & np.isnan(close.margin) & np.isnan(close.total))
     sample = of.settled.take(has_close[of.settled.match] & (of.model != f.MARKET_MODEL))
     match, schedule = sample.match, sample.schedule
     lines = {
-        "spread": (sample.pred_margin, sample.sigma, sample.margin, close.margin[match], opening.margin[match]),
-        "total": (sample.pred_total, sample.total_sigma, sample.total, close.total[match], opening.total[match]),
+        "spread": (
+            sample.pred_margin,
+            sample.sigma,
+            sample.margin,
+            close.margin[match],
+            opening.margin[match],
+        ),
+        "total": (
+            sample.pred_total,
+            sample.total_sigma,
+            sample.total,
+            close.total[match],
+            opening.total[match],
+        ),
     }
     for market, (predicted, sigma, actual, line, opened) in lines.items():
         if np.isnan(predicted + actual + line).all():
             continue
-        found["versus_market"].append({"market": market, "metric": "rmse", **compare_errors(predicted - actual, line - actual, schedule)})
+        found["versus_market"].append(
+            {
+                "market": market,
+                "metric": "rmse",
+                **compare_errors(predicted - actual, line - actual, schedule),
+            }
+        )
         found["covers"].append({"market": market, **_covers(predicted - line, actual - line, schedule)})
         decided = (np.abs(actual - line) > 0) & ~np.isnan(predicted / sigma)
         chance, covered = ndtr((predicted - line) / sigma)[decided], (actual > line)[decided].astype(float)
-        found["cover_calibration"] += [{"market": market, **row} for row in binned(chance, covered, schedule.take(decided))]
+        found["cover_calibration"] += [
+            {"market": market, **row} for row in binned(chance, covered, schedule.take(decided))
+        ]
         found["line_moves"] += _moves(market, predicted - opened, line - opened, schedule)
 
     ours, theirs, observed = on_common_ground(sample, close.chances[:, match])
@@ -40,9 +62,22 @@ def tables(games: Games, of: Slice) -> Tables:
         row = compare_losses(scores.log_loss(ours, observed), scores.log_loss(theirs, observed), schedule)
         found["versus_market"].append({"market": "moneyline", "metric": "log_loss", **row})
         # The log of p_model / q_close is the difference of the two log-losses, turned round.
-        bounds = {"clv": row["difference"], "clv_low": row["difference_high"], "clv_high": row["difference_low"]}
-        found["clv"].append({"n": row["n"], **{name: -BASIS_POINTS * value for name, value in bounds.items()}, "verdict": row["verdict"]})
-        model, first, last = (_home_share(chances) for chances in (sample.chances, opening.chances[:, match], close.chances[:, match]))
+        bounds = {
+            "clv": row["difference"],
+            "clv_low": row["difference_high"],
+            "clv_high": row["difference_low"],
+        }
+        found["clv"].append(
+            {
+                "n": row["n"],
+                **{name: -BASIS_POINTS * value for name, value in bounds.items()},
+                "verdict": row["verdict"],
+            }
+        )
+        model, first, last = (
+            _home_share(chances)
+            for chances in (sample.chances, opening.chances[:, match], close.chances[:, match])
+        )
         found["line_moves"] += _moves("moneyline", model - first, last - first, schedule)
     for row in found["versus_market"]:
         row["market_score"] = row.pop("other_score")
@@ -80,7 +115,15 @@ def _moves(market: str, lean: Floats, move: Floats, schedule: Schedule) -> list[
     if not toward.n:
         return []
     size = interval(mean(np.sign(lean) * move), schedule)
-    return [{"market": market, "n": toward.n, **with_bounds("toward_model", toward), **with_bounds("mean_move", size), "verdict": judge(toward, 0.5, "away", "toward")}]
+    return [
+        {
+            "market": market,
+            "n": toward.n,
+            **with_bounds("toward_model", toward),
+            **with_bounds("mean_move", size),
+            "verdict": judge(toward, 0.5, "away", "toward"),
+        }
+    ]
 
 
 def _state(games: Games, of: Slice, compared: list[Row]) -> Row:

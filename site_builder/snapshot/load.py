@@ -18,7 +18,14 @@ from site_builder.ingest.files import Source, Sources
 from site_builder.ingest.preregistration import read_preregistration
 from site_builder.ingest.tournament import read_tournament
 from site_builder.snapshot import Snapshot
-from site_builder.snapshot.manifest import bundle_folders, chain, file_faults, file_hash, folder_name, read_manifest
+from site_builder.snapshot.manifest import (
+    bundle_folders,
+    chain,
+    file_faults,
+    file_hash,
+    folder_name,
+    read_manifest,
+)
 
 log = logging.getLogger(__name__)
 
@@ -33,24 +40,43 @@ def find_bundle(project: Path, source: str) -> Path | None:
     # A day names the last snapshot of that day.
     if found := [folder for folder in folders if folder.name.startswith(folder_name(source))]:
         return found[-1]
-    hint = suggest(folder_name(source), [folder.name for folder in folders]) if folders else "None is sealed yet."
+    hint = (
+        suggest(folder_name(source), [folder.name for folder in folders])
+        if folders
+        else "None is sealed yet."
+    )
     raise InputError(f"There is no snapshot {printable(source)}. {hint}")
 
 
-def open_source(project: Path, source: Sequence[str], options: Reading) -> Snapshot:
-    """With no source: the latest snapshot, or else the files that `site.yaml` names."""
-    bundles = [find_bundle(project, name) for name in source] if source else [*bundle_folders(project / "snapshots")[-1:]]
-    if len(bundles) == 1 and bundles[0]:
-        return load_bundle(bundles[0], options)
-    if any(bundles):
+def choose_bundle(project: Path, source: Sequence[str]) -> Path | None:
+    """With no source, the latest snapshot. None means that files are to be read."""
+    bundles = (
+        [find_bundle(project, name) for name in source]
+        if source
+        else [*bundle_folders(project / "snapshots")[-1:]]
+    )
+    if len(bundles) > 1 and any(bundles):
         raise InputError("Give one snapshot, or else files; a snapshot cannot be mixed with anything.")
+    return bundles[0] if bundles else None
+
+
+def open_source(project: Path, source: Sequence[str], options: Reading) -> Snapshot:
+    if bundle := choose_bundle(project, source):
+        return load_bundle(bundle, options)
     return read_unsealed(project, file_sources(project, source, options), options)
 
 
 def file_sources(project: Path, ledger: Sequence[str], options: Reading) -> Sources:
     if not (ledger or options.ledger):
-        raise InputError("There is nothing to read. Name your file, as in `site-builder build forecasts.csv`, or set `ledger:` in site.yaml.")
-    return Sources(*([project / name for name in names] for names in (ledger or options.ledger, options.odds, options.results)))
+        raise InputError(
+            "There is nothing to read. Name your file, as in `site-builder build forecasts.csv`, or set `ledger:` in site.yaml."
+        )
+    return Sources(
+        *(
+            [project / name for name in names]
+            for names in (ledger or options.ledger, options.odds, options.results)
+        )
+    )
 
 
 def load_bundle(folder: Path, options: Reading) -> Snapshot:
@@ -66,8 +92,10 @@ def load_bundle(folder: Path, options: Reading) -> Snapshot:
         manifest.time,
         manifest.sha256,
         # The files are canonical now. Only names can still be joined afresh.
-        read_dataset(sources, Reading(aliases=options.aliases, same_dates=options.same_dates), sealed=True),
-        read_preregistration(paths["preregistration.yaml"], None) if "preregistration.yaml" in paths else None,
+        read_dataset(sources, Reading(aliases=options.aliases), sealed=True),
+        read_preregistration(paths["preregistration.yaml"], None)
+        if "preregistration.yaml" in paths
+        else None,
         read_tournament(paths["tournament.json"]) if "tournament.json" in paths else None,
         chain(manifest),
     )
@@ -80,7 +108,9 @@ def read_unsealed(project: Path, sources: Sources, options: Reading) -> Snapshot
         options.as_of or _latest_time(dataset),
         _hash_of([*sources.ledger, *sources.results, *sources.odds]),
         dataset,
-        read_preregistration(promised, dataset.ledger["model"].cat.categories.tolist()) if promised.exists() else None,
+        read_preregistration(promised, dataset.ledger["model"].cat.categories.tolist())
+        if promised.exists()
+        else None,
         read_tournament(project / options.tournament) if options.tournament else None,
     )
 
@@ -101,7 +131,9 @@ def _latest_time(dataset: Dataset) -> datetime | None:
 def _hash_of(sources: Sequence[Source]) -> str:
     """One file's own hash, or the hash of several files' hashes."""
     hashes = [
-        file_hash(source) if isinstance(source, Path) else hashlib.sha256(pd.util.hash_pandas_object(source.astype("str")).to_numpy()).hexdigest()
+        file_hash(source)
+        if isinstance(source, Path)
+        else hashlib.sha256(pd.util.hash_pandas_object(source.astype("str")).to_numpy()).hexdigest()
         for source in sources
     ]
     return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()

@@ -8,7 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from site_builder.errors import InputError, quoted
+from site_builder.errors import InputError, NewerFormatError, quoted
 
 FORMAT = 1
 FILE_NAMES = ("ledger.csv", "ledger.jsonl", "odds.csv", "tournament.json", "preregistration.yaml")
@@ -60,7 +60,9 @@ def check_format(document: Any, newest: int, path: Path) -> None:
     if type(number) is not int or number < 1:
         raise InputError(f"{path}: there is no format number, so site-builder did not write this file.")
     if number > newest:
-        raise InputError(f"{path}: format {number} is newer than this site-builder reads (format {newest}). Upgrade site-builder.")
+        raise NewerFormatError(
+            f"{path}: format {number} is newer than this site-builder reads (format {newest}). Upgrade site-builder."
+        )
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -88,13 +90,17 @@ def read_manifest(folder: Path) -> Manifest:
             n_findings=int(document["n_findings"]),
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(f"{path}: the manifest is damaged ({error!r}). Restore it from version control.") from None
+        raise InputError(
+            f"{path}: the manifest is damaged ({error!r}). Restore it from version control."
+        ) from None
     for name in manifest.files:
         if name not in FILE_NAMES:
             raise InputError(f"{path}: it names {quoted(name)}, which is not a file that a bundle can hold.")
     is_moved = FOLDER_NAME.fullmatch(folder.name) and folder.name != folder_name(manifest.id)
     if is_moved or manifest.id != id_of(manifest.time.replace(tzinfo=None)):
-        raise InputError(f"{path}: its id {quoted(manifest.id)} is not that of its folder. Restore the bundle.")
+        raise InputError(
+            f"{path}: its id {quoted(manifest.id)} is not that of its folder. Restore the bundle."
+        )
     return manifest
 
 

@@ -22,7 +22,9 @@ def bundle_files(snapshot: Snapshot) -> dict[str, bytes]:
     if len(snapshot.dataset.quotes):
         files["odds.csv"] = _odds_csv(snapshot.dataset)
     if snapshot.tournament:
-        files["tournament.json"] = json_bytes({key: value for key, value in asdict(snapshot.tournament).items() if value is not None})
+        files["tournament.json"] = json_bytes(
+            {key: value for key, value in asdict(snapshot.tournament).items() if value is not None}
+        )
     if snapshot.preregistration:
         files["preregistration.yaml"] = snapshot.preregistration.text.encode()
     return files
@@ -33,7 +35,9 @@ def _odds_csv(dataset: Dataset) -> bytes:
     quotes, matches = dataset.quotes, one_row_a_match(dataset.ledger)
     joined, match = quotes["match"] >= 0, quotes["match"].to_numpy()
     keys = {key: quotes[key].mask(joined) for key in ("kickoff", "home", "away")}
-    keys |= {key: quotes[key].mask(joined, matches[key].array.take(match)) for key in ("match_id", "competition")}
+    keys |= {
+        key: quotes[key].mask(joined, matches[key].array.take(match)) for key in ("match_id", "competition")
+    }
     is_ambiguous = matches["match_id"].duplicated().any() or (quotes["competition"].notna() & ~joined).any()
     fields = [field for field in (*f.MATCH_KEYS, *f.QUOTE_FIELDS) if field != "competition" or is_ambiguous]
     return to_csv(quotes.assign(**keys), fields, always=("match_id", "market", "side", "line"))
@@ -43,7 +47,9 @@ def json_bytes(document: Any) -> bytes:
     return (json.dumps(document, ensure_ascii=False, allow_nan=False, indent=1) + "\n").encode()
 
 
-def write_bundle(folder: Path, files: Mapping[str, bytes], previous: Manifest | None, details: Mapping[str, Any]) -> None:
+def write_bundle(
+    folder: Path, files: Mapping[str, bytes], previous: Manifest | None, details: Mapping[str, Any]
+) -> None:
     """The caller holds the lock on the folder of snapshots."""
     manifest = {
         "format": FORMAT,

@@ -33,7 +33,9 @@ class Schedule:
         return Schedule(self.home[games], self.away[games], self.pair[games], self.teams)
 
     def by_team(self, values: Floats) -> Floats:
-        return np.asarray(np.bincount(self.home, values, self.teams) + np.bincount(self.away, values, self.teams), float)
+        return np.asarray(
+            np.bincount(self.home, values, self.teams) + np.bincount(self.away, values, self.teams), float
+        )
 
 
 @dataclass(frozen=True)
@@ -55,7 +57,9 @@ def interval(statistic: Statistic, schedule: Schedule, level: float = 0.95) -> I
         exact = statistic.value if n >= 2 and np.isfinite(statistic.value) else np.nan
         return Interval(statistic.value, n, exact, exact)
     naive = float(np.square(statistic.influence).sum())
-    sums = np.array([schedule.by_team(term) for term in statistic.terms]) if schedule.teams else np.zeros((1, 0))
+    sums = (
+        np.array([schedule.by_team(term) for term in statistic.terms]) if schedule.teams else np.zeros((1, 0))
+    )
     units = int(np.count_nonzero(sums.any(axis=0)))
     by_team = units >= MIN_TEAMS
     variance = max(_variance(statistic.influence, schedule, units), naive) if by_team else naive
@@ -71,7 +75,9 @@ def interval(statistic: Statistic, schedule: Schedule, level: float = 0.95) -> I
     upper = (1 + level) / 2
     scale = np.sqrt(variance) / deviations.std() * stdtrit(units - 1, upper) / ndtri(upper)
     low, high = statistic.value + scale * np.quantile(deviations, [1 - upper, upper])
-    return Interval(statistic.value, n, float(low), float(high), (variance / naive) ** 0.5 if naive else 1.0, by_team)
+    return Interval(
+        statistic.value, n, float(low), float(high), (variance / naive) ** 0.5 if naive else 1.0, by_team
+    )
 
 
 def share_interval(hits: Floats, schedule: Schedule) -> Interval:
@@ -80,7 +86,9 @@ def share_interval(hits: Floats, schedule: Schedule) -> Interval:
     if not found.n:
         return found
     low, high = wilson(np.array(found.value), found.n)
-    return replace(found, low=max(float(np.fmin(found.low, low)), 0.0), high=min(float(np.fmax(found.high, high)), 1.0))
+    return replace(
+        found, low=max(float(np.fmin(found.low, low)), 0.0), high=min(float(np.fmax(found.high, high)), 1.0)
+    )
 
 
 def wilson(share: Floats, n: int) -> tuple[Floats, Floats]:
@@ -93,7 +101,9 @@ def wilson(share: Floats, n: int) -> tuple[Floats, Floats]:
 
 def _variance(influence: Floats, schedule: Schedule, teams: int) -> float:
     """(Σ S_t² − Σ S_p²) · T(T − 1) / ((T − 2)(T − 3)), with S the sums of ψ by team and by pair of teams."""
-    shared = np.square(schedule.by_team(influence)).sum() - np.square(np.bincount(schedule.pair, influence)).sum()
+    shared = (
+        np.square(schedule.by_team(influence)).sum() - np.square(np.bincount(schedule.pair, influence)).sum()
+    )
     return float(shared * teams * (teams - 1) / ((teams - 2) * (teams - 3)))
 
 

@@ -31,7 +31,13 @@ def _one_sided_p(n: int, d: float) -> float:
     j = j[d + j / n < 1]
     log_factorial = gammaln(np.arange(1, n + 2))
     reach = d + j / n
-    logs = log_factorial[n] - log_factorial[j] - log_factorial[n - j] + (n - j) * np.log1p(-reach) + (j - 1) * np.log(reach)
+    logs = (
+        log_factorial[n]
+        - log_factorial[j]
+        - log_factorial[n - j]
+        + (n - j) * np.log1p(-reach)
+        + (j - 1) * np.log(reach)
+    )
     return float(d * np.exp(logs[logs > -740]).sum())
 
 
@@ -59,12 +65,20 @@ def _pelz_good_cdf(n: int, d: float) -> float:
     terms = (
         of_half.sum() / x,
         ((half - x**2) * of_half).sum() / (6 * x**4),
-        ((6 * x**6 + 2 * x**4 + (2 * x**4 - 5 * x**2) * half + (1 - 2 * x**2) * half**2) * of_half).sum() / (72 * x**7)
+        ((6 * x**6 + 2 * x**4 + (2 * x**4 - 5 * x**2) * half + (1 - 2 * x**2) * half**2) * of_half).sum()
+        / (72 * x**7)
         - of_whole.sum() / (36 * x**3),
         (
-            ((5 - 30 * x**2) * half**3 + (212 * x**4 - 60 * x**2) * half**2 + (135 * x**4 - 96 * x**6) * half - 30 * x**6 - 90 * x**8)
+            (
+                (5 - 30 * x**2) * half**3
+                + (212 * x**4 - 60 * x**2) * half**2
+                + (135 * x**4 - 96 * x**6) * half
+                - 30 * x**6
+                - 90 * x**8
+            )
             * of_half
-        ).sum() / (6480 * x**10)
+        ).sum()
+        / (6480 * x**10)
         + ((3 * x**2 - whole) * of_whole).sum() / (216 * x**6),
     )
     return float(np.sqrt(2 * np.pi) * sum(term / n ** (power / 2) for power, term in enumerate(terms)))

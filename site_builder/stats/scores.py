@@ -41,7 +41,9 @@ def ranked_probability_score(forecast: Floats, observed: Floats) -> Floats:
 def crps(error: Floats, sigma: Floats | float) -> Floats:
     """Closed form for a Gaussian forecast (Gneiting et al. 2005)."""
     z = error / sigma
-    return np.asarray(sigma * (z * (2 * ndtr(z) - 1) + np.sqrt(2 / np.pi) * np.exp(-z * z / 2) - 1 / np.sqrt(np.pi)))
+    return np.asarray(
+        sigma * (z * (2 * ndtr(z) - 1) + np.sqrt(2 / np.pi) * np.exp(-z * z / 2) - 1 / np.sqrt(np.pi))
+    )
 
 
 def gaussian_log_loss(error: Floats, sigma: Floats) -> Floats:

@@ -52,7 +52,11 @@ def rmse(error: Floats) -> Statistic:
     if not value > 0:
         return _undefined(square.present, value)
     return Statistic(
-        value, square.present, square.terms, lambda sums: np.sqrt(sums[1] / sums[0]), square.influence / (2 * value)
+        value,
+        square.present,
+        square.terms,
+        lambda sums: np.sqrt(sums[1] / sums[0]),
+        square.influence / (2 * value),
     )
 
 

@@ -13,7 +13,8 @@ def fit_ratio(top: Floats, bottom: Floats, fold: Ints, group: Ints, min_games: i
     shape = (int(fold.max()) + 2, int(group.max()) + 1)
     cell = (fold + 1) * shape[1] + group
     tops, bottoms, counts = (
-        np.bincount(cell, values, shape[0] * shape[1]).reshape(shape).cumsum(axis=0) for values in (top, bottom, None)
+        np.bincount(cell, values, shape[0] * shape[1]).reshape(shape).cumsum(axis=0)
+        for values in (top, bottom, None)
     )
     fitted = np.divide(tops, bottoms, out=np.full(shape, np.nan), where=(counts >= min_games) & (bottoms > 0))
     return fitted[fold, group], fitted[-1]

@@ -1,0 +1,113 @@
+# How each table is shown. A column is [key, heading, format], and is dropped when it is empty throughout.
+statistics:
+  caption: Three kinds of statistic, and the question each one settles.
+  columns: [[family, Family, label], [statistic, Statistic, text], [answers, What it answers, text]]
+  rows:
+    - {family: Mean, statistic: RMSE and bias of the margin, answers: "How far off is the forecast, and does it lean one way?"}
+    - {family: Sigma, statistic: "sd(z), where z is the error divided by σ", answers: "Are the errors the size that the model said to expect? They are if sd(z) is 1."}
+    - {family: Probability, statistic: Brier score and log-loss, answers: "How good is the chance of a win? A fault in either the mean or σ shows here."}
+cumulative:
+  caption: Each row holds every game in which both teams had played at least that many (gp).
+  columns: [[cutoff, Cutoff, at_least], [n, Games, count], [rmse, RMSE, fixed2], [bias, Bias, signed2], [sd_z, sd(z), fixed3], [sd_z, 95% interval, ratio_span], [status, Status, verdict]]
+cumulative_probabilities:
+  caption: Each row holds every game in which both teams had played at least that many (gp).
+  columns: [[cutoff, Cutoff, at_least], [n, Games, count], [rmse, RMSE, fixed2], [bias, Bias, signed2], [brier, Brier, fixed4], [log_loss, Log-loss, fixed4]]
+buckets:
+  caption: One row for each count of games played by the less experienced side.
+  columns: [[games_played, Bucket, bucket], [n, Games, count], [rmse, RMSE, fixed2], [bias, Bias, signed2], [sd_z, sd(z), fixed3], [sd_z, 95% interval, ratio_span], [brier, Brier, fixed3]]
+sigma_bands:
+  caption: Games banded by the σ that the model gave them. If σ is honest, the last two columns match.
+  columns: [[sigma_low, σ band, sigma_band], [n, Games, count], [mean_sigma, Mean σ, fixed2], [residual_sd, sd of errors, fixed2]]
+tails:
+  caption: Where the errors fall, beside a Gaussian with the same σ.
+  columns: [[range, Size of error, label], [share, Share of games, percent2], [gaussian, Gaussian, percent2]]
+pit:
+  caption: The histogram's figures.
+  columns: [[bin, Percentile, percent_bin], [n, Games, count], [share, Share, percent]]
+tournament:
+  caption: Tournament games, with no floor. Compare the predicted σ with the sd of errors.
+  columns: [[season, Season, label], [market, Market, label], [n, Games, count], [rmse, RMSE, fixed2], [bias, Bias, signed2], [pred_sigma, Predicted σ, fixed2], [residual_sd, sd of errors, fixed2], [actual_sd, sd of results, fixed2]]
+versus_market:
+  caption: Model and closing market on the same games. Lower is better, so a negative difference favours the model.
+  columns: [[market, Market, label], [metric, Score, word], [n, Games, count], [model_score, Model, score], [market_score, Close, score], [difference, Difference, signed_score], [difference, 95% interval, score_span], [verdict, Model is, verdict]]
+recalibration:
+  caption: Each correction, scored only on games later than those it was fitted on. A positive gain is an improvement.
+  columns: [[change, Correction, word], [metric, Score, word], [n, Games, count], [before, As is, score], [after, Corrected, score], [gain, "Gain, 95% interval", score_span], [verdict, Verdict, verdict]]
+left_out:
+  caption: Ledger rows that the Calibration page does not score.
+  columns: [[reason, Reason, word], [n, Rows, count]]
+all_left_out:
+  caption: Ledger rows that the Calibration pages do not score.
+  columns: [[competition, Competition, text], [model, Model, text], [reason, Reason, word], [n, Rows, count]]
+quotes:
+  caption: What became of the quotes. Each side of a market counts as one.
+  columns: [[reason, Status, word], [n, Quotes, count]]
+aliases:
+  caption: Teams in the odds that the ledger lacks, and the nearest name that it has.
+  columns: [[theirs, In the odds, text], [ours, In the ledger, text]]
+score_summary:
+  caption: Every settled game, with no floor. Lower is better for each score.
+  columns: [[metric, Score, word], [score, Value, score], [score, 95% interval, score_span], [convention, Convention, word]]
+baselines:
+  caption: The model beside each baseline, on the games that both forecast. A negative difference favours the model.
+  columns: [[against, Baseline, word], [metric, Score, word], [n, Games, count], [model_score, Model, score], [other_score, Theirs, score], [difference, "Difference, 95% interval", score_span], [verdict, Model is, verdict]]
+versus_models:
+  caption: This model beside each other one, on the games that both forecast. A negative difference favours this one.
+  columns: [[against, Against, text], [metric, Score, word], [n, Games, count], [model_score, This model, score], [other_score, Theirs, score], [difference, "Difference, 95% interval", score_span], [verdict, This model is, verdict]]
+reliability:
+  caption: Forecasts in ten bins of probability. A bin includes its lower edge.
+  columns: [[outcome, Outcome, label], [bin, Bin, percent_bin], [n, Games, count], [mean_forecast, Given, percent], [observed, Happened, percent], [observed, 95% interval, percent_span], [status, Status, verdict]]
+corp:
+  caption: The Brier score is uncertainty, less discrimination, plus miscalibration.
+  columns: [[uncertainty, Uncertainty, fixed4], [discrimination, Discrimination, fixed4], [miscalibration, Miscalibration, fixed4], [brier, Brier score, fixed4]]
+score_over_time:
+  caption: The chart's figures.
+  columns: [[period, Period from, day], [n, Games, count], [score, In the period, score], [running_score, All games so far, score]]
+covers:
+  caption: How often the side that the model preferred beat the closing line. Pushes are counted apart.
+  columns: [[market, Market, label], [n, Decided, count], [covered, Covered, count], [pushes, Pushes, count], [cover_rate, Cover rate, percent], [cover_rate, 95% interval, percent_span], [verdict, Against 50%, verdict]]
+cover_calibration:
+  caption: The model's chance that the home side covers, or that the total goes over, beside how often it did.
+  columns: [[market, Market, label], [bin, Bin, percent_bin], [n, Games, count], [mean_forecast, Given, percent], [observed, Happened, percent], [observed, 95% interval, percent_span], [status, Status, verdict]]
+line_moves:
+  caption: Games in which the market moved between open and close.
+  columns: [[market, Market, label], [n, Moves, count], [toward_model, Toward the model, percent], [toward_model, 95% interval, percent_span], [verdict, Against 50%, verdict]]
+surprises:
+  caption: The results that the model expected least.
+  columns: [[match_id, Match, match], [kickoff, Date, day], [pred_margin, Forecast margin, signed1], [result, Result, result], [p_result, Chance given, percent]]
+latest_forecasts:
+  caption: Newest first. Margins are home minus away, and chances run from home to away.
+  columns: [[match_id, Match, match], [kickoff, Date, day], [pred_margin, Margin, signed1], [margin_sigma, σ, fixed1], [p_home, Chances, chances], [result, Result, result]]
+divergence:
+  caption: The edge is the model's chance less the market's, in percentage points.
+  columns: [[match_id, Match, fixture], [side, Side, label], [p_model, Model, percent], [q_market, Market, percent], [edge, Edge, signed_points], [gate, Gate, gate]]
+line_divergence:
+  caption: Spreads are shown as the home side's expected margin, so that they read like the model's.
+  columns: [[match_id, Match, fixture], [market, Line, label], [model_line, Model, fixed1], [market_line, Market, fixed1], [gap, Gap, signed1], [gate, Gate, gate]]
+gate_rules:
+  caption: The five rules.
+  columns: [[rule, Rule, word], [fires, Fires when, text]]
+kill_criterion:
+  caption: Mean log-loss on the games that count. The difference is the champion's less the baseline's.
+  columns: [[competition, Competition, text], [n, Games, count], [champion_log_loss, M★, fixed4], [baseline_log_loss, Baseline, fixed4], [difference, Difference, signed_score], [limit, Fires above, signed_score], [status, Status, verdict]]
+champion_candidates:
+  caption: The candidates, on the earlier games that all of them forecast.
+  columns: [[competition, Competition, text], [candidate, Model, text], [n, Games, count], [log_loss, Log-loss, fixed4], [chosen, Chosen, word]]
+tournament_teams:
+  caption: Each team's chance of reaching each round. The interval is for the last; the report has one for every round.
+  columns: [[team, Team, text], [last, 95% interval, percent_span]]
+all_models:
+  caption: Each name leads to that model's own pages.
+  columns: [[name, Competition and model, text], [n, Settled games, count], [accuracy, Against the base rate, verdict], [honesty, Uncertainty, verdict], [market, Against the market, verdict]]
+model_scores:
+  caption: Each model on all its own settled games, which may differ between models. Lower is better.
+  columns: [[competition, Competition, text], [model, Model, text], [n, Games, count], [log_loss, Log-loss, fixed4], [brier, Brier, fixed4], [rps, RPS, fixed4], [rmse, RMSE, fixed2]]
+snapshots:
+  caption: Newest first, with the headline figures as they stood. The CSV has each hash in full.
+  columns: [[id, Snapshot, label], [short_hash, Hash, label], [sealing, Sealed, word], [n_scored, Games, count], [rmse, RMSE, fixed3], [sd_z, sd(z), fixed3], [log_loss, Log-loss, fixed4], [n_findings, Audit, count]]
+latest_changes:
+  caption: Headline figures in the last two snapshots.
+  columns: [[figure, Figure, word], [before, Before, fixed4], [after, After, fixed4], [move, Change, signed_score]]
+audit:
+  caption: Changes to the record, newest first.
+  columns: [[snapshot, Sealed in, day], [kind, What happened, word], [match_id, Match, fixture], [model, Model, text], [before, Before, text], [after, After, text]]

@@ -1,0 +1,112 @@
+# Short labels for the codes in report.json. The first three groups are verdicts, and set how each is marked.
+good:
+  not_measurably_off: not measurably off
+  better: better
+  recommended: recommended
+  rising: rising
+  passed: passed
+  above_half: above half
+  toward: toward the model
+  open: OPEN
+bad:
+  too_wide: σ too wide
+  too_narrow: σ too narrow
+  over_confident: over-confident
+  under_confident: under-confident
+  less_often: less often
+  more_often: more often
+  worse: worse
+  inverted: inverted
+  fired: FIRED
+  below_half: below half
+neutral:
+  too_few_games: too few games
+  cant_tell_yet: can't tell yet
+  no_gain: no gain shown
+  no_sigma: no σ
+  pending: pending
+plain:
+  # Figures
+  rmse: RMSE
+  sd_z: sd(z)
+  log_loss: Log-loss
+  margin_log_loss: Log-loss of the margin
+  brier: Brier score
+  brier_realized: Realised-outcome Brier
+  rps: RPS
+  crps: CRPS
+  bias: Bias
+  log_loss_convention: Natural logarithm, never clipped
+  brier_two_way: Two outcomes, mean of (p − y)², from 0 to 1
+  brier_three_way: Summed over three outcomes, from 0 to 2
+  brier_realized_convention: Mean of (1 − p)² for what happened. Not a proper score
+  rps_two_way: Equals the Brier score when there are two outcomes
+  rps_three_way: Over home, draw and away, divided by 2, from 0 to 1
+  crps_convention: Gaussian closed form, in units of the margin
+  rmse_convention: In units of the margin
+  base_rate: base rate
+  shift_margin: Shift the margin
+  scale_sigma: Rescale σ
+  scale_confidence: Rescale the probabilities
+  # Ledger rows left out
+  duplicate: repeats another row
+  cancelled: game cancelled
+  decided_after_draw: forecast of who advances, with a level score
+  no_forecast: no forecast in the row
+  issued_after_kickoff: issued after kickoff
+  superseded: replaced by a later forecast before kickoff
+  not_settled: no result yet
+  no_margin_to_score: forecast is a margin, but the result gives none
+  below_floor: below the floor (still in the Ledger's scores)
+  games_played_unknown: games played not known (still in the Ledger's scores)
+  # Quotes
+  usable: usable
+  no_match: joins no match
+  late: quoted after kickoff
+  unreadable: market, side or line not understood
+  side_missing: a side's price is missing
+  implausible_prices: prices that cannot be right
+  not_a_book: a best price, or an average beside real books
+  # The volatility gate's rules
+  named_event: named event
+  price_discovery: price discovery
+  line_move: line move
+  settlement_proximity: settlement proximity
+  # Changes
+  added: games added
+  removed: games removed
+  settled: newly settled
+  results_corrected: results corrected
+  forecasts_rewritten: forecasts rewritten
+  forecasts_revised: forecasts updated that were still open
+  other_details: other details
+  floor: changed floor
+  forecast_rewritten: Forecast changed after kickoff
+  forecast_removed: Forecast removed after kickoff
+  forecast_added: Forecast added after kickoff
+  result_corrected: Result corrected
+  preregistration_changed: Pre-registration changed
+  sealed_live: at the time
+  outside_interval: now OUTSIDE its earlier 95% interval
+  inside_interval: within its earlier 95% interval
+  no_interval: with no interval to judge it by
+  "true": "yes"
+  "false": "no"
+  kill_criterion.status: Kill criterion
+  summary.sigma_status: Verdict on σ
+  summary.sigma_gate: σ gate
+  summary.mean_gate: Mean gate
+  summary.min_games: Floor
+  versus_market.verdict: Against the market
+  confidence.verdict: Confidence in favourites
+  recalibration.verdict: Recalibration advice
+  versus_models.verdict: Against another model
+  sigma_slope.verdict: Errors against σ
+  tails.verdict: Tails
+  gates.settles: Error settles
+  gates.bias_verdict: Bias
+  baselines.verdict: Against a baseline
+  cumulative.status: Cumulative row
+  tournament.status: Tournament σ
+  covers.verdict: Cover rate
+  divergence.gate: Volatility gate

@@ -1,0 +1,109 @@
+"""For notebooks: paths or DataFrames in, DataFrames and Altair charts out."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from site_builder.charts import RECIPES, inputs
+from site_builder.charts.studio import Studio
+from site_builder.commands.build import edition_of, write_site
+from site_builder.config import Settings, load_settings
+from site_builder.diff import Edition
+from site_builder.errors import InputError, quoted, suggest
+from site_builder.ingest.files import Source, Sources
+from site_builder.snapshot.load import find_bundle, load_bundle, read_unsealed
+
+if TYPE_CHECKING:
+    import altair as alt
+
+__all__ = ["InputError", "Report", "report"]
+
+Given = str | os.PathLike[str] | pd.DataFrame
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """The tables of `report.json`: `report["cumulative"]` is a DataFrame."""
+
+    _edition: Edition
+    _settings: Settings
+    _project: Path
+
+    def __repr__(self) -> str:
+        return f"<Report with tables: {', '.join(self.names)}>"
+
+    @property
+    def names(self) -> list[str]:
+        return [name for name, rows in self._edition.report["tables"].items() if rows]
+
+    def __getitem__(self, name: str) -> pd.DataFrame:
+        tables = self._edition.report["tables"]
+        if name not in tables:
+            raise KeyError(f"There is no table {quoted(name)}. {suggest(name, tables)}")
+        frame = pd.DataFrame(tables[name])
+        figures = frame.columns.difference(
+            ["competition", "model", "against", "home", "away", "team", "match_id"]
+        )
+        return frame.replace({column: {"inf": np.inf, "-inf": -np.inf} for column in figures}).infer_objects()
+
+    def chart(self, name: str, competition: str | None = None, model: str | None = None) -> "alt.LayerChart":
+        """One of the site's charts; by default for the primary competition and model."""
+        from site_builder.charts import drawing
+
+        report = self._edition.report
+        available = [chart for chart, recipe in RECIPES.items() if recipe.tables[0] in report["tables"]]
+        if name not in available:
+            raise InputError(f"There is no chart {quoted(name)}. {suggest(name, available)}")
+        key = (competition or report["primary"]["competition"], model or report["primary"]["model"])
+        tables = {
+            table: [row for row in rows if (row["competition"], row["model"]) == key]
+            for table, rows in report["tables"].items()
+        }
+        if (given := inputs(name, tables)) is None:
+            raise InputError(
+                f"{quoted(key[1])} in {quoted(key[0])} has nothing to draw in the chart {quoted(name)}."
+            )
+        chart: alt.LayerChart = getattr(drawing, name)(*given)
+        return chart
+
+    def build(self, out: str | os.PathLike[str] = "site") -> Path:
+        """Write the whole site, and return its first page."""
+        with Studio() as studio:
+            write_site(self._project, self._edition, self._settings, Path(out), studio)
+        return Path(out, "index.html")
+
+
+def report(
+    ledger: Given | Sequence[Given],
+    *,
+    odds: Given | Sequence[Given] | None = None,
+    results: Given | Sequence[Given] | None = None,
+    project: str | os.PathLike[str] = ".",
+    **settings: Any,
+) -> Report:
+    """Score a ledger or a snapshot. `settings` are those of `site.yaml`, and override the project's."""
+    folder = Path(project)
+    chosen = load_settings(folder, settings)
+    options = chosen.reading
+    if isinstance(ledger, str | os.PathLike) and (bundle := find_bundle(folder, os.fspath(ledger))):
+        if odds is not None or results is not None:
+            raise InputError(f"{bundle} is a sealed snapshot, so odds and results cannot be added to it.")
+        snapshot = load_bundle(bundle, options)
+    else:
+        groups = (
+            ledger,
+            options.odds if odds is None else odds,
+            options.results if results is None else results,
+        )
+        snapshot = read_unsealed(folder, Sources(*(_sources(folder, group) for group in groups)), options)
+    return Report(edition_of(snapshot, chosen.scoring), chosen, folder)
+
+
+def _sources(project: Path, given: Given | Sequence[Given]) -> list[Source]:
+    several = given if isinstance(given, list | tuple) else [given]
+    return [one if isinstance(one, pd.DataFrame) else project / one for one in several]

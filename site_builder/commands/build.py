@@ -1,0 +1,61 @@
+"""`build` and `report`."""
+
+import logging
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pandas as pd
+
+from site_builder.charts.studio import Studio
+from site_builder.config import Scoring, Settings
+from site_builder.diff import Edition
+from site_builder.games import STATUSES, Games, join_games
+from site_builder.ingest.export import to_csv
+from site_builder.ingest.fields import LEDGER_FIELDS
+from site_builder.publish import check_destination, publish
+from site_builder.report.assemble import build_report
+from site_builder.site import LEDGER_DOWNLOAD
+from site_builder.snapshot import Snapshot
+from site_builder.snapshot.load import open_source
+
+log = logging.getLogger(__name__)
+
+
+def edition_of(snapshot: Snapshot, scoring: Scoring, studio: Studio | None = None) -> Edition:
+    games = join_games(snapshot.dataset, scoring)
+    return Edition(build_report(snapshot, games, studio.start if studio else None), games)
+
+
+def ledger_download(games: Games) -> bytes:
+    """The ledger with its derived fields, and what became of each row. It holds no quote."""
+    status = pd.Categorical.from_codes(games.ledger["status"], categories=STATUSES)
+    return to_csv(games.ledger.assign(status=status), (*LEDGER_FIELDS, "status"))
+
+
+def build(project: Path, source: Sequence[str], settings: Settings, out: Path, studio: Studio) -> None:
+    check_destination(out, project)
+    write_site(
+        project,
+        edition_of(open_source(project, source, settings.reading), settings.scoring, studio),
+        settings,
+        out,
+        studio,
+    )
+
+
+def write_site(project: Path, edition: Edition, settings: Settings, out: Path, studio: Studio) -> None:
+    # Imported late, so that `report` never loads them and a build's charts start sooner.
+    from site_builder.site.render import render_site
+    from site_builder.site.sources import load_sources
+    from site_builder.site.templating import Templates
+
+    with ThreadPoolExecutor(1) as background:
+        download = background.submit(ledger_download, edition.games)
+        files = render_site(edition.report, settings.appearance, Templates(load_sources(project)), studio)
+    publish(files | {LEDGER_DOWNLOAD: download.result()}, out, project)
+    stamp = edition.report["snapshot"]
+    source = f"snapshot {stamp['id']}" if stamp["sealed"] else "unsealed files"
+    log.info(
+        f"Built {sum(name.endswith('.html') for name in files)} pages from {source}. Open {out / 'index.html'}"
+    )

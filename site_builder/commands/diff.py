@@ -1,0 +1,50 @@
+"""`diff`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from site_builder.charts.studio import Studio
+from site_builder.commands.build import edition_of
+from site_builder.commands.built_site import site_edition
+from site_builder.config import Settings
+from site_builder.diff import Edition
+from site_builder.diff.compare import Diff, compare
+from site_builder.disk import replace_file
+from site_builder.errors import InputError, quietly
+from site_builder.snapshot.load import find_bundle, load_bundle
+from site_builder.snapshot.manifest import bundle_folders
+
+
+def diff(project: Path, pair: Sequence[str], settings: Settings, html: Path | None = None) -> Diff:
+    folders = (
+        [_folder(project, name) for name in pair] if pair else bundle_folders(project / "snapshots")[-2:]
+    )
+    if len(folders) != 2:
+        raise InputError("diff needs two snapshots or two built sites. Name both, or seal a second snapshot.")
+    if html and html.suffix.lower() not in (".html", ".htm"):
+        raise InputError(
+            f"--html {html}: give a name that ends in .html, so that no other file is overwritten."
+        )
+    with quietly():
+        before, after = (_edition(folder, settings) for folder in folders)
+    found = compare(before, after)
+    if html:
+        from site_builder.site.diff_page import render_diff
+
+        with Studio() as studio:
+            replace_file(html, render_diff(found, before.report, after.report, project, studio).encode())
+    return found
+
+
+def _folder(project: Path, name: str) -> Path:
+    if not (folder := find_bundle(project, name)):
+        raise InputError(
+            f"{name}: this is not a snapshot or a built site. Give a snapshot's id, or a folder."
+        )
+    return folder
+
+
+def _edition(folder: Path, settings: Settings) -> Edition:
+    if (folder / "report.json").exists():
+        return site_edition(folder)
+    return edition_of(load_bundle(folder, settings.reading), settings.scoring)

@@ -1,0 +1,26 @@
+# The daily routine is `make snapshot diff publish`.
+SITE_BUILDER ?= $(if $(shell command -v site-builder),site-builder,@PYTHON@ -m site_builder)
+
+.PHONY: site snapshot diff serve verify publish
+.NOTPARALLEL:
+
+site:
+	$(SITE_BUILDER) build
+
+# Reads the files named in site.yaml.
+snapshot:
+	$(SITE_BUILDER) snapshot
+
+# Exit status 1 only says that something changed.
+diff:
+	$(SITE_BUILDER) diff || test $$? -eq 1
+
+serve:
+	$(SITE_BUILDER) serve
+
+verify: site
+	$(SITE_BUILDER) verify --site site
+
+# Pushes the built site, and nothing else, to the gh-pages branch of origin.
+publish: site
+	$(SITE_BUILDER) push

@@ -1,0 +1,112 @@
+"""What a page can call: `table`, `chart` and `badge`."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from site_builder.charts import RECIPES
+from site_builder.charts.studio import Studio
+from site_builder.errors import printable, quoted, suggest
+from site_builder.report.rows import Row, Tables
+from site_builder.site.formats import count
+from site_builder.site.glossary import slug
+from site_builder.site.prose import Stash
+from site_builder.site.tables import (
+    MAX_ROWS,
+    Column,
+    badge,
+    filled_columns,
+    kind_of,
+    plain_layout,
+    table_body,
+    table_csv,
+)
+from site_builder.site.templating import Templates
+
+
+@dataclass
+class Blocks:
+    """For one page. Each table's CSV is added to `downloads`, under `folder`."""
+
+    templates: Templates
+    studio: Studio
+    stash: Stash
+    tables: Tables
+    root: str
+    folder: str
+    downloads: dict[str, bytes]
+    _anchors: list[str] = field(default_factory=list)
+
+    def functions(self) -> dict[str, Any]:
+        return {"table": self.table, "chart": self.chart, "badge": self.badge, "link": self.link}
+
+    def table(
+        self,
+        name: str,
+        rows: Sequence[Row] | None = None,
+        extra: Sequence[Sequence[str]] = (),
+        most: int = MAX_ROWS,
+        download: Sequence[Row] = (),
+    ) -> Markup:
+        """A table of the report by its name, or other `rows` in the layout of that name."""
+        sources = self.templates.sources
+        layout = sources.layouts.get(name)
+        if rows is None:
+            rows = layout.rows if layout and layout.rows else self.tables.get(name)
+        if rows is None:
+            raise ValueError(f"there is no table {quoted(name)}. {suggest(name, self.tables)}")
+        if not (rows := list(rows)):
+            return Markup()
+        layout = layout or plain_layout(name, rows)
+        layout = replace(
+            layout, columns=(*layout.columns[:1], *(Column(*column) for column in extra), *layout.columns[1:])
+        )
+        columns = filled_columns(layout, rows)
+        path = self._download(name, table_csv(download or rows))
+        html = self.templates.html.get_template("table.html").render(
+            anchor=self._anchor(name),
+            caption=layout.caption,
+            note=f"The first {count(most)} of {count(len(rows))} rows." if len(rows) > most else "",
+            download=self.root + path,
+            columns=[(column.heading, kind_of(column)) for column in columns],
+            body=table_body(rows[:most], columns, sources.words),
+        )
+        return Markup(self.stash.keep(html))
+
+    def chart(
+        self, name: str, alt: str = "", key: Sequence[Sequence[str]] = (), rows: list[Row] | None = None
+    ) -> Markup:
+        """Nothing, where there is nothing to draw. `key` pairs a kind of mark with what it means."""
+        if name not in RECIPES:
+            raise ValueError(f"there is no chart {quoted(name)}. {suggest(name, RECIPES)}")
+        drawn = self.studio.draw(name, self.tables if rows is None else {RECIPES[name].tables[0]: rows})
+        if drawn is None:
+            return Markup()
+        frame = self.templates.html.get_template("chart.html").render(svg=Markup("<svg/>"), key=key)
+        alt = self.stash.text_of(alt) or f"Chart of {self.templates.sources.words(name)}"
+        label = f'<svg role="img" aria-label="{escape(alt)}"'
+        return Markup(
+            self.stash.keep(lambda: frame.replace("<svg/>", drawn.result().replace("<svg", label, 1)))
+        )
+
+    def badge(self, verdict: str) -> Markup:
+        return Markup(self.stash.keep(str(badge(verdict, self.templates.sources.words))))
+
+    def link(self, text: str, url: str) -> Markup:
+        """For a table's cell."""
+        return Markup('<a href="{}{}">{}</a>').format(self.root, url, printable(text))
+
+    def _anchor(self, name: str) -> str:
+        self._anchors.append(name)
+        repeats = self._anchors.count(name)
+        return f"table-{slug(name)}" + (f"-{repeats}" if repeats > 1 else "")
+
+    def _download(self, name: str, content: bytes) -> str:
+        stem, number = f"{self.folder}data/{slug(name).replace('-', '_')}", 1
+        path = f"{stem}.csv"
+        while self.downloads.setdefault(path, content) != content:
+            number += 1
+            path = f"{stem}_{number}.csv"
+        return path

@@ -1,0 +1,217 @@
+"""A report as the files of a site."""
+
+import json
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import quote
+
+from markupsafe import Markup
+
+from site_builder.charts.studio import Studio
+from site_builder.config import Appearance
+from site_builder.errors import InputError, quoted, suggest
+from site_builder.report.assemble import Report, report_json
+from site_builder.site import BUILD_RECORD, LEDGER_DOWNLOAD, reshape
+from site_builder.site.blocks import Blocks
+from site_builder.site.glossary import Term
+from site_builder.site.links import check_links
+from site_builder.site.prose import ProseError, Section, Stash, add_links, to_html
+from site_builder.site.sources import Page
+from site_builder.site.tables import table_csv
+from site_builder.site.templating import Templates, current_stash
+from site_builder.site.views import View, split_report
+
+GLOSSARY_URL = "glossary.html"
+MAX_WHERE_LINKS = 6
+
+
+@dataclass(frozen=True)
+class _Draft:
+    """A page's body, with its values and charts still as tokens."""
+
+    page: Page
+    view: View
+    html: str
+    sections: list[Section]
+    stash: Stash
+    context: dict[str, Any]
+
+    @property
+    def url(self) -> str:
+        return self.view.folder + self.page.url
+
+    @property
+    def title(self) -> str:
+        return self.page.title or next(
+            (section.title for section in self.sections if section.level == 1),
+            self.page.url.removesuffix(".html"),
+        )
+
+
+def render_site(
+    report: Report, appearance: Appearance, templates: Templates, studio: Studio
+) -> dict[str, bytes]:
+    """Every file but the ledger's download."""
+    return _Site(report, appearance, templates, studio).files()
+
+
+class _Site:
+    def __init__(self, report: Report, appearance: Appearance, templates: Templates, studio: Studio) -> None:
+        self.report, self.appearance, self.templates, self.studio = report, appearance, templates, studio
+        self.sources = templates.sources
+        self.views = split_report(report)
+        self.downloads = {
+            f"{view.folder}data/{name}.csv": table_csv(rows)
+            for view in self.views
+            for name, rows in view.tables.items()
+            if rows
+        }
+
+    def files(self) -> dict[str, bytes]:
+        pages = self.sources.pages
+        drafts = [
+            self._draft(page, view)
+            for view in self.views
+            for page in pages
+            if page.url != GLOSSARY_URL and (page.each_model or not view.folder)
+        ]
+        at_root = [draft for draft in drafts if not draft.view.folder]
+        drafts += [
+            self._draft(page, self.views[0], where=lambda term: self._where(term, at_root))
+            for page in pages
+            if page.url == GLOSSARY_URL
+        ]
+        navigation = {view.folder: self._navigation(drafts, view) for view in self.views}
+        html = {draft.url: self._page(draft, navigation[draft.view.folder]) for draft in drafts}
+
+        files = self.downloads | self._data_files(
+            [entry["url"] for entries in navigation.values() for entry in entries]
+        )
+        if clashes := sorted(self.sources.copied.keys() & {*files, *html, LEDGER_DOWNLOAD}):
+            raise InputError(
+                *(
+                    f"content/{name}: the site writes a file of this name itself. Rename yours."
+                    for name in clashes
+                )
+            )
+        files |= self.sources.copied
+        html = check_links(
+            html,
+            {draft.url: draft.page.template for draft in drafts},
+            {*files, LEDGER_DOWNLOAD},
+            self.sources,
+        )
+        return files | {url: text.encode() for url, text in html.items()}
+
+    def _draft(self, page: Page, view: View, **extra: Any) -> _Draft:
+        root, stash = "../" * (view.folder + page.url).count("/"), Stash()
+        context = {
+            **view.figures(),
+            **Blocks(
+                self.templates, self.studio, stash, view.tables, root, view.folder, self.downloads
+            ).functions(),
+            **reshape.FUNCTIONS,
+            **{
+                "report": self.report,
+                "snapshot": self.report["snapshot"],
+                "site": self.appearance,
+                "root": root,
+            },
+            **{
+                "view": view,
+                "views": self.views,
+                "figures": self._figures,
+                "word": self.sources.words,
+                "glossary": self.sources.glossary,
+            },
+            **extra,
+        }
+        current_stash.set(stash)
+        with self.templates.reporting_errors(page.template):
+            text = self.templates.prose.get_template(page.template.removeprefix("content/")).render(context)
+        try:
+            html, sections = add_links(
+                to_html(text),
+                self.sources.glossary,
+                "" if page.url == GLOSSARY_URL else root + GLOSSARY_URL,
+                stash,
+            )
+        except ProseError as error:
+            path, line = self.sources.locate(error.snippet.strip(), page.template) or (
+                self.sources.paths[page.template],
+                1,
+            )
+            raise InputError(f"{path}, line {line}: {error}") from None
+        return _Draft(page, view, html, sections, stash, context)
+
+    def _figures(self, competition: str, model: str) -> dict[str, Any]:
+        known = {f"{view.competition}, {view.model}": view for view in self.views}
+        if (name := f"{competition}, {model}") not in known:
+            raise ValueError(f"there are no figures for {quoted(name)}. {suggest(name, known)}")
+        return known[name].figures()
+
+    def _is_live(self, draft: _Draft) -> bool:
+        if draft.page.in_nav is None:
+            return True
+        with self.templates.reporting_errors(draft.page.template):
+            return bool(self.templates.condition(draft.page.in_nav)(draft.context))
+
+    def _navigation(self, drafts: list[_Draft], view: View) -> list[dict[str, str]]:
+        reachable = [draft for draft in drafts if draft.view is view or not draft.page.each_model]
+        return [
+            {"url": draft.url, "title": draft.title}
+            for draft in sorted(reachable, key=lambda draft: draft.page.order)
+            if self._is_live(draft)
+        ]
+
+    def _where(self, term: Term, drafts: list[_Draft]) -> list[tuple[str, str]]:
+        """The entry's own links, then the sections that use the term. Pages with nothing to show come last."""
+        titles, using, empty = {}, [], set()
+        for draft in drafts:
+            titles[draft.url] = draft.title
+            is_live = self._is_live(draft)
+            empty |= set() if is_live else {draft.url}
+            for section in draft.sections:
+                url = draft.url if section.level == 1 else f"{draft.url}#{section.anchor}"
+                titles.setdefault(url, f"{draft.title}: {section.title}")
+                using += [url] if is_live and term.anchor in section.terms else []
+        urls = list(dict.fromkeys([*term.where, *using]))[: max(MAX_WHERE_LINKS, len(term.where))]
+        live = [url for url in urls if url not in titles or url.partition("#")[0] not in empty]
+        return [(url, titles.get(url) or titles.get(url.partition("#")[0], url)) for url in live or urls]
+
+    def _page(self, draft: _Draft, navigation: list[dict[str, str]]) -> str:
+        body = draft.stash.restore(draft.html)
+        with self.templates.reporting_errors("templates/page.html"):
+            return self.templates.html.get_template("page.html").render(
+                draft.context,
+                page=draft.page,
+                url=draft.url,
+                title=draft.title,
+                body=Markup(body),
+                sections=draft.sections,
+                navigation=navigation,
+            )
+
+    def _data_files(self, urls: list[str]) -> dict[str, bytes]:
+        tables = self.report["tables"]
+        divergence = {
+            "format": self.report["format"],
+            "snapshot": self.report["snapshot"],
+            "frozen": any(row["frozen"] for row in tables["divergence_state"]),
+        }
+        files = {
+            "report.json": report_json(self.report),
+            "divergence.json": report_json(
+                divergence | {name: tables[name] for name in ("divergence", "line_divergence")}
+            ),
+            BUILD_RECORD: json.dumps(
+                {"format": 1, "appearance": vars(self.appearance), **self.sources.fingerprints()}, indent=1
+            ),
+            # Without it, GitHub Pages runs the site through Jekyll.
+            ".nojekyll": "",
+        }
+        if base := self.appearance.base_url:
+            files["sitemap.xml"] = self.templates.html.get_template("sitemap.xml").render(
+                urls=[base + quote(url) for url in dict.fromkeys(urls)]
+            )
+        return {name: text.encode() for name, text in files.items()}

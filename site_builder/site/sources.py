@@ -1,0 +1,134 @@
+"""What a site is written from: the project's pages, templates and glossary, over the packaged ones."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from site_builder.project import DEFAULTS, layered_files, layers
+from site_builder.site.glossary import Glossary, load_glossary
+from site_builder.site.tables import TableLayout, load_layouts
+from site_builder.textfile import read_text
+from site_builder.wording import Wording, load_wording
+from site_builder.yamlfile import parse_yaml
+
+FRONT_MATTER = re.compile(r"---\n(.*?\n)?---\n", re.DOTALL)
+ESSAY_ORDER = 50
+
+
+@dataclass(frozen=True)
+class Page:
+    """`in_nav` is a Jinja expression: a page joins the navigation only once it has something to show."""
+
+    template: str
+    url: str
+    title: str | None
+    description: str | None
+    order: float
+    each_model: bool
+    leads_with_findings: bool
+    in_nav: str | None
+
+
+@dataclass(frozen=True)
+class Sources:
+    project: Path
+    # By names such as "content/index.md".
+    paths: dict[str, Path]
+    texts: dict[str, str]
+    pages: list[Page]
+    glossary: Glossary
+    layouts: dict[str, TableLayout]
+    words: Wording
+
+    def is_packaged(self, path: Path) -> bool:
+        return any(path.is_relative_to(DEFAULTS / name) for name in ("content", "templates", "glossary.yaml"))
+
+    @cached_property
+    def copied(self) -> dict[str, bytes]:
+        """Fonts, styles and pictures, by their place in the site."""
+        return {
+            name.partition("/")[2]: path.read_bytes()
+            for name, path in self.paths.items()
+            if name.startswith("templates/static/")
+            or (name.startswith("content/") and name not in self.texts and "/_" not in name)
+        }
+
+    def fingerprints(self) -> dict[str, str]:
+        """By which `diff` tells that the prose, the templates or the glossary changed."""
+        return {
+            "prose": _fingerprint(
+                (name, path) for name, path in self.paths.items() if name.startswith("content/")
+            ),
+            "templates": _fingerprint(
+                (name, path) for name, path in self.paths.items() if name.startswith("templates/")
+            ),
+            "glossary": hashlib.sha256(repr(self.glossary).encode()).hexdigest(),
+        }
+
+    def locate(self, snippet: str, likeliest: str) -> tuple[Path, int] | None:
+        """The file and line in which some text was written."""
+        written = [
+            self.paths[likeliest],
+            *layers(self.project, "glossary.yaml")[::-1],
+            *(self.paths[name] for name in self.texts),
+        ]
+        whole = re.compile(rf"(?<![\w-]){re.escape(snippet)}(?![\w#-])")
+        for path in sorted(written, key=self.is_packaged):
+            if found := whole.search(text := read_text(path)):
+                return path, text.count("\n", 0, found.start()) + 1
+        return None
+
+
+def load_sources(project: Path) -> Sources:
+    paths = {
+        f"{folder}/{name}": path
+        for folder in ("content", "templates")
+        for name, path in layered_files(project, folder).items()
+    }
+    texts, pages = {}, []
+    for name, path in paths.items():
+        if name.startswith("content/") and name.endswith(".md"):
+            page, texts[name] = _split_page(name, path)
+            pages += [page] if "/_" not in name else []
+        elif name.startswith("templates/") and not name.startswith("templates/static/"):
+            texts[name] = read_text(path)
+    return Sources(
+        project,
+        paths,
+        texts,
+        sorted(pages, key=lambda page: (page.order, page.url)),
+        load_glossary(layers(project, "glossary.yaml")),
+        load_layouts(layers(project, "content/_tables.yaml")),
+        load_wording(project),
+    )
+
+
+def _split_page(name: str, path: Path) -> tuple[Page, str]:
+    text = read_text(path)
+    front = FRONT_MATTER.match(text)
+    header = front[0] if front else ""
+    entries = parse_yaml(header.removesuffix("---\n"), str(path)).mapping(
+        ("title", "description", "order", "each_model", "leads_with_findings", "in_nav")
+    )
+    title, description, in_nav = (
+        entries[key].text() if key in entries else None for key in ("title", "description", "in_nav")
+    )
+    order = entries["order"].number() if "order" in entries else ESSAY_ORDER
+    each_model, findings = (
+        key in entries and entries[key].flag() for key in ("each_model", "leads_with_findings")
+    )
+    url = name.removeprefix("content/").removesuffix(".md") + ".html"
+    # Blank lines stand in for the front matter, so that errors give true line numbers.
+    return Page(name, url, title, description, order, each_model, findings, in_nav), "\n" * header.count(
+        "\n"
+    ) + text[len(header) :]
+
+
+def _fingerprint(files: Iterable[tuple[str, Path]]) -> str:
+    digest = hashlib.sha256()
+    for name, path in files:
+        digest.update(name.encode(errors="replace") + b"\0" + path.read_bytes())
+    return digest.hexdigest()

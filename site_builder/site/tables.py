@@ -1,0 +1,211 @@
+"""A table's rows as cells for a page, laid out by `content/_tables.yaml`, and as CSV."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup, escape
+
+from site_builder.errors import printable
+from site_builder.ingest.words import FORMULA_START
+from site_builder.report.rows import Row
+from site_builder.site import formats as fmt
+from site_builder.wording import Wording
+from site_builder.yamlfile import read_yaml
+
+# However long the ledger, a page stays small. The CSV has every row.
+MAX_ROWS = 200
+MAX_CELL = 160
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    heading: str
+    format: str
+
+
+@dataclass(frozen=True)
+class TableLayout:
+    caption: str
+    columns: tuple[Column, ...]
+    rows: list[Row] | None = None
+
+
+def _digits(row: Row) -> int:
+    return fmt.SCORE_DIGITS.get(row.get("metric", ""), 4)
+
+
+def _chances(row: Row, _: str) -> str:
+    return " / ".join(fmt.pct(row[key], 0) for key in ("p_home", "p_draw", "p_away") if row[key] is not None)
+
+
+def _result(row: Row, _: str) -> str:
+    if row["home_score"] is not None:
+        return f"{row['home_score']:g}–{row['away_score']:g}"
+    return str(row["result"]) + ("" if row["margin"] in (None, 0) else f" by {abs(row['margin']):g}")
+
+
+NUMBER_FORMATS: dict[str, Callable[[Row, str], str]] = {
+    "count": lambda row, key: fmt.count(row[key]),
+    "percent": lambda row, key: fmt.pct(row[key]),
+    "percent2": lambda row, key: fmt.pct(row[key], 2),
+    "signed_points": lambda row, key: fmt.signed(100 * row[key], 1),
+    "score": lambda row, key: fmt.num(row[key], _digits(row)),
+    "signed_score": lambda row, key: fmt.signed(row[key], _digits(row)),
+    "score_span": lambda row, key: fmt.span(row, key, _digits(row)),
+    "ratio_span": lambda row, key: fmt.span(row, key, 3, target=1),
+    "percent_span": lambda row, key: fmt.span(row, key, 1, target=-1, percent=True),
+    "chances": _chances,
+    "result": _result,
+    **{f"fixed{digits}": lambda row, key, digits=digits: fmt.num(row[key], digits) for digits in range(1, 5)},  # type: ignore[misc]
+    **{f"signed{digits}": lambda row, key, digits=digits: fmt.signed(row[key], digits) for digits in (1, 2)},  # type: ignore[misc]
+}
+LABEL_FORMATS: dict[str, Callable[[Row, str], str]] = {
+    "label": lambda row, key: str(row[key]),
+    "at_least": lambda row, key: f"gp ≥ {row[key]}" if row[key] else "all games",
+    "bucket": lambda row, key: f"gp {row[key]}{'+' * row['pooled']}",
+    "percent_bin": lambda row, key: f"{row['low']:.0%} to {row['high']:.0%}",
+    "sigma_band": lambda row, key: fmt.span(row, "sigma"),
+    "time": lambda row, key: fmt.when(row[key]),
+    "day": lambda row, key: fmt.when(row[key], clock=False),
+}
+# These may wrap.
+TEXT_FORMATS = ("text", "word", "match", "fixture", "verdict", "gate")
+
+
+def load_layouts(paths: Iterable[Path]) -> dict[str, TableLayout]:
+    """A later file's tables add to an earlier one's, or replace them."""
+    layouts = {}
+    for path in paths:
+        for name, node in read_yaml(path).mapping().items():
+            entries = node.mapping(("caption", "columns", "rows"), required=("caption", "columns"))
+            columns = []
+            for column in entries["columns"].items():
+                if len(parts := column.items()) != 3:
+                    raise column.error("a column is written [key, heading, format].")
+                columns.append(
+                    Column(
+                        parts[0].text(),
+                        parts[1].text(),
+                        parts[2].choice([*NUMBER_FORMATS, *LABEL_FORMATS, *TEXT_FORMATS]),
+                    )
+                )
+            rows = (
+                [dict(row.text_mapping()) for row in entries["rows"].items()] if "rows" in entries else None
+            )
+            layouts[name] = TableLayout(entries["caption"].text(), tuple(columns), rows)
+    return layouts
+
+
+def plain_layout(name: str, rows: Sequence[Row]) -> TableLayout:
+    """For a table that has no layout of its own."""
+    kinds = {
+        key: type(value)
+        for row in rows
+        for key, value in row.items()
+        if value is not None and key not in ("competition", "model")
+    }
+    columns = (
+        Column(key, key.replace("_", " "), {int: "count", float: "fixed3"}.get(kind, "word"))
+        for key, kind in kinds.items()
+    )
+    return TableLayout(name.replace("_", " ").capitalize(), tuple(columns))
+
+
+def filled_columns(layout: TableLayout, rows: Sequence[Row]) -> list[Column]:
+    return [
+        column
+        for column in layout.columns
+        if any(row.get(column.key) not in (None, [], "no_sigma") for row in rows)
+    ]
+
+
+def kind_of(column: Column) -> str:
+    return (
+        "number" if column.format in NUMBER_FORMATS else "label" if column.format in LABEL_FORMATS else "text"
+    )
+
+
+def table_body(rows: Sequence[Row], columns: Sequence[Column], words: Wording) -> Markup:
+    """Written here and not in a template, because a site has thousands of cells."""
+    tags = [
+        ("<td>" if kind_of(column) == "number" else f'<td class="{kind_of(column)}">', "</td>")
+        for column in columns
+    ]
+    tags[:1] = [(f'<th scope="row" class="{kind_of(column)}">', "</th>") for column in columns[:1]]
+    lines = (
+        "".join(
+            f"{start}{_cell(row, column, words)}{end}"
+            for column, (start, end) in zip(columns, tags, strict=True)
+        )
+        for row in rows
+    )
+    return Markup("\n".join(f"<tr>{line}</tr>" for line in lines))
+
+
+def _cell(row: Row, column: Column, words: Wording) -> str:
+    value = row.get(column.key)
+    if value is None:
+        return "not known" if column.format == "bucket" else fmt.NOTHING
+    if isinstance(value, Markup):
+        return value
+    match column.format:
+        case "verdict":
+            return badge(value, words)
+        case "gate":
+            unchecked = (
+                ["not checked: " + ", ".join(map(words, row["not_checked"]))] if row["not_checked"] else []
+            )
+            return (
+                badge(value, words)
+                + _small(" ", ", ".join(map(words, row["rules"])))
+                + _small("<br>", *unchecked)
+            )
+        case "fixture":
+            return escape(printable(fmt.match_name(row)[:MAX_CELL])) + _small(
+                "<br>", row["kickoff"] and fmt.when(row["kickoff"])
+            )
+        case "word":
+            text = ", ".join(map(words, value)) if isinstance(value, list) else words(value)
+        case "match":
+            text = fmt.match_name(row)
+        case "text":
+            text = str(value)
+        case name:
+            text = (NUMBER_FORMATS.get(name) or LABEL_FORMATS[name])(row, column.key)
+    return escape(printable(text if len(text) <= MAX_CELL else text[:MAX_CELL] + "…"))
+
+
+def _small(before: str, text: str | None = None) -> Markup:
+    return Markup(before + "<small>{}</small>").format(text) if text else Markup()
+
+
+def badge(verdict: object, words: Wording) -> Markup:
+    return Markup('<span class="verdict {}">{}</span>').format(
+        words.tones.get(str(verdict).lower(), "neutral"), words(verdict)
+    )
+
+
+def table_csv(rows: Sequence[Row]) -> bytes:
+    def safe(value: Any) -> Any:
+        if isinstance(value, Markup):
+            value = value.striptags()
+        if isinstance(value, list):
+            value = " ".join(value)
+        return (
+            "'" + value
+            if isinstance(value, str) and value != "-inf" and re.match(FORMULA_START, value)
+            else value
+        )
+
+    keys = list(dict.fromkeys(key for row in rows for key in row))
+    out = io.StringIO()
+    csv.writer(out).writerows(
+        [list(map(safe, keys)), *([safe(row.get(key)) for key in keys] for row in rows)]
+    )
+    return out.getvalue().encode()

@@ -1,0 +1,6 @@
+champion: power-rating
+baseline: uniform
+checkpoint:
+  games: 12000
+excluded_matches:
+- S10219
