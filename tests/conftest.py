@@ -1,0 +1,85 @@
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from examples.simulate import simulate_ledger
+from site_builder.cli import main
+
+settings.register_profile(
+    "quick",
+    max_examples=25,
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+REAL_DATA = Path(__file__).parents[2] / "shared" / "data"
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+
+class Project:
+    """An empty project folder, which is also the working directory."""
+
+    def __init__(self, folder, capture):
+        self.folder, self._capture = folder, capture
+
+    def write(self, name, content):
+        """Text, bytes or a DataFrame. Returns the name."""
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if hasattr(content, "to_csv"):
+            content = content.to_csv(index=False)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return name
+
+    def read(self, name):
+        return (self.folder / name).read_text(encoding="utf-8")
+
+    def run(self, *arguments):
+        self._capture.readouterr()
+        status = main([str(argument) for argument in arguments])
+        return Run(status, *self._capture.readouterr())
+
+    def ok(self, *arguments):
+        run = self.run(*arguments)
+        assert run.status == 0, run.err
+        return run
+
+    def error(self, *arguments):
+        """The message of a command that must be refused."""
+        run = self.run(*arguments)
+        assert run.status == 2, run.err
+        return run.err
+
+    def tables(self, *arguments):
+        return json.loads(self.ok("report", *arguments).out)["tables"]
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    return Project(tmp_path, capsys)
+
+
+@pytest.fixture
+def league():
+    """A small simulated ledger in our own fields: two seasons of 20 teams, 660 games."""
+    return simulate_ledger(seasons=2, teams=20).drop(columns=["true_margin", "true_total"])
+
+
+@pytest.fixture
+def real_data():
+    if not REAL_DATA.is_dir():
+        pytest.skip("the real data files are not on this machine")
+    return REAL_DATA
