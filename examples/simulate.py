@@ -44,10 +44,8 @@ def _season(
     def play(
         home: np.ndarray, away: np.ndarray, played: int, kickoff: pd.DatetimeIndex, stage: str
     ) -> pd.DataFrame:
-        doubt = np.hypot(1.7, 10 * np.exp(-played / 9))
-        rating = strength + doubt * misjudged
-        # A sensible model trusts a doubtful rating less.
-        rating *= 49 / (49 + doubt**2)
+        doubt = np.hypot(1.5, 6.5 * np.exp(-((played / 11) ** 2)))
+        rating = 0.95 * (strength + doubt * misjudged)
         at_home, luck = stage == "regular", LUCK + volatility[home] + volatility[away]
         true_margin, true_total = (
             strength[home] - strength[away] + HOME_ADVANTAGE * at_home,
