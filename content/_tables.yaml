@@ -50,13 +50,15 @@ score_summary:
   columns: [[metric, Score, word], [score, Value, score], [score, 95% interval, score_span], [convention, Convention, word]]
 baselines:
   caption: The model beside each baseline, on the games that both forecast. A negative difference favours the model.
-  columns: [[against, Baseline, word], [metric, Score, word], [n, Games, count], [model_score, Model, score], [other_score, Theirs, score], [difference, "Difference, 95% interval", score_span], [verdict, Model is, verdict]]
+  group: [[against, Against the, word]]
+  columns: [[metric, Score, word], [n, Games, count], [model_score, Model, score], [other_score, Baseline, score], [difference, "Difference, 95% interval", score_span], [verdict, Model is, verdict]]
 versus_models:
   caption: This model beside each other one, on the games that both forecast. A negative difference favours this one.
   columns: [[against, Against, text], [metric, Score, word], [n, Games, count], [model_score, This model, score], [other_score, Theirs, score], [difference, "Difference, 95% interval", score_span], [verdict, This model is, verdict]]
 reliability:
   caption: Forecasts in ten bins of probability. A bin includes its lower edge.
-  columns: [[outcome, Outcome, label], [bin, Bin, percent_bin], [n, Games, count], [mean_forecast, Given, percent], [observed, Happened, percent], [observed, 95% interval, percent_span], [status, Status, verdict]]
+  group: [[outcome, "Outcome:", label]]
+  columns: [[bin, Bin, percent_bin], [n, Games, count], [mean_forecast, Given, percent], [observed, Happened, percent], [observed, 95% interval, percent_span], [status, Status, verdict]]
 corp:
   caption: The Brier score is uncertainty, less discrimination, plus miscalibration.
   columns: [[uncertainty, Uncertainty, fixed4], [discrimination, Discrimination, fixed4], [miscalibration, Miscalibration, fixed4], [brier, Brier score, fixed4]]
@@ -80,10 +82,12 @@ latest_forecasts:
   columns: [[match_id, Match, match], [kickoff, Date, day], [pred_margin, Margin, signed1], [margin_sigma, σ, fixed1], [p_home, Chances, chances], [result, Result, result]]
 divergence:
   caption: The edge is the model's chance less the market's, in percentage points.
-  columns: [[match_id, Match, fixture], [side, Side, label], [p_model, Model, percent], [q_market, Market, percent], [edge, Edge, signed_points], [gate, Gate, gate]]
+  group: [[match_id, "", fixture], [gate, "", gate]]
+  columns: [[side, Winner, side], [p_model, Model, percent], [q_market, Market, percent], [edge, Edge, signed_points]]
 line_divergence:
   caption: Spreads are shown as the home side's expected margin, so that they read like the model's.
-  columns: [[match_id, Match, fixture], [market, Line, label], [model_line, Model, fixed1], [market_line, Market, fixed1], [gap, Gap, signed1], [gate, Gate, gate]]
+  group: [[match_id, "", fixture], [gate, "", gate]]
+  columns: [[market, Line, label], [model_line, Model, fixed1], [market_line, Market, fixed1], [gap, Gap, signed1]]
 gate_rules:
   caption: The five rules.
   columns: [[rule, Rule, word], [fires, Fires when, text]]
@@ -94,7 +98,7 @@ champion_candidates:
   caption: The candidates, on the earlier games that all of them forecast.
   columns: [[competition, Competition, text], [candidate, Model, text], [n, Games, count], [log_loss, Log-loss, fixed4], [chosen, Chosen, word]]
 tournament_teams:
-  caption: Each team's chance of reaching each round. The interval is for the last; the report has one for every round.
+  caption: Each team's chance of reaching each round, with an interval for the last. The CSV has one for every round.
   columns: [[team, Team, text], [last, 95% interval, percent_span]]
 all_models:
   caption: Each name leads to that model's own pages.

@@ -7,7 +7,6 @@ good:
   passed: passed
   above_half: above half
   toward: toward the model
-  open: OPEN
 bad:
   too_wide: σ too wide
   too_narrow: σ too narrow
@@ -25,6 +24,7 @@ neutral:
   no_gain: no gain shown
   no_sigma: no σ
   pending: pending
+  open: OPEN
 plain:
   # Figures
   rmse: RMSE
@@ -45,6 +45,7 @@ plain:
   crps_convention: Gaussian closed form, in units of the margin
   rmse_convention: In units of the margin
   base_rate: base rate
+  uniform: uniform forecast
   shift_margin: Shift the margin
   scale_sigma: Rescale σ
   scale_confidence: Rescale the probabilities

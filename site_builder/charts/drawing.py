@@ -1,5 +1,6 @@
 """The charts. They draw tables, and compute no statistic."""
 
+from datetime import date
 from typing import Any
 
 import altair as alt
@@ -12,6 +13,7 @@ WIDTH, HEIGHT = 600, 310
 COLOURS = {"accent": "#17607d", "second": "#b4500f", "ink": "#1f2328", "muted": "#5d646c", "rule": "#e0ddd5"}
 ACCENT, SECOND, INK, MUTED, RULE = COLOURS.values()
 METRIC_TITLES = {"rmse": "RMSE of the margin", "sd_z": "sd(z)", "log_loss": "Log-loss"}
+TIME_SCALES = (("year", 365, "%Y"), ("month", 31, "%b %Y"), ("week", 7, "%-d %b"), ("day", 1, "%-d %b"))
 MAX_TEAMS = 12
 MAX_MARKED_POINTS = 60
 CUTOFF_TITLE = "Games played by the less experienced side"
@@ -188,21 +190,15 @@ def reliability(bins: Rows) -> alt.LayerChart:
 
 
 def _time_axis(times: list[str]) -> alt.X:
-    """Ticks at the data's own dates, which never repeat a label or fall between two days."""
-    days = sorted({time[:10] for time in times})
-    ticks = days[:: max(-(-len(days) // 4), 1)]
-    style = (
-        "%b %Y" if len({day[:7] for day in ticks}) == len(ticks) and days[0][:4] != days[-1][:4] else "%-d %b"
-    )
-    return alt.X(
-        "x:T",
-        scale={"type": "utc"},
-        axis={
-            "title": None,
-            "format": style,
-            "values": [min(time for time in times if time >= day) for day in ticks],
-        },
-    )
+    """About four ticks, on whole years, months or days."""
+    days = (date.fromisoformat(max(times)[:10]) - date.fromisoformat(min(times)[:10])).days
+    unit, length, style = next(scale for scale in TIME_SCALES if days >= 3 * scale[1] or scale[0] == "day")
+    step = days // (4 * length) + 1
+    ticks = {
+        "interval": unit,
+        "step": next(even for even in (1, 2, 3, 4, 6, 12) if even >= step) if unit == "month" else step,
+    }
+    return alt.X("x:T", scale={"type": "utc"}, axis={"title": None, "format": style, "tickCount": ticks})
 
 
 def score_over_time(periods: Rows) -> alt.LayerChart:

@@ -11,6 +11,9 @@ from site_builder.stats import Floats, scores
 from site_builder.stats.intervals import interval
 from site_builder.stats.statistics import average, mean, rmse, sd
 
+BASELINES = ("uniform", "base_rate", "market")
+METRICS = ("log_loss", "brier", "rps", "crps", "rmse")
+
 
 def tables(games: Games, of: Slice) -> Tables:
     sample, three_way = of.settled, of.three_way
@@ -25,7 +28,7 @@ def tables(games: Games, of: Slice) -> Tables:
         for metric, values in (losses | {"crps": crps}).items()
     }
     found = {"rps": found["brier"], "rmse": interval(rmse(sample.error), sample.schedule)} | found
-    for metric in ("brier", "log_loss", "rps", "crps", "rmse"):
+    for metric in METRICS:
         row |= with_bounds(metric, found[metric])
 
     close = games.market.close
@@ -62,7 +65,11 @@ def tables(games: Games, of: Slice) -> Tables:
         rows += _against_margins("market", sample, crps, close.margin[sample.match] - sample.margin)
     if not three_way:
         rows += [row | {"metric": "rps"} for row in rows if row["metric"] == "brier"]
-    return {"scores": [row], "baselines": [row for row in rows if row["n"]]}
+    return {"scores": [row], "baselines": sorted((row for row in rows if row["n"]), key=_place)}
+
+
+def _place(row: Row) -> tuple[int, int]:
+    return BASELINES.index(row["against"]), METRICS.index(row["metric"])
 
 
 def base_rate(sample: Sample) -> Floats:

@@ -120,7 +120,7 @@ def build_report(
         host = chances.host(games, snapshot.tournament, primary)
         add(
             host.competition,
-            snapshot.tournament.model or host.model,
+            host.model,
             {"tournament_chances": chances.rows(snapshot.tournament)},
         )
     _log_accounts(games, tables)

@@ -40,6 +40,7 @@ def rows(tournament: Tournament) -> list[Row]:
                 "chance_low": lows[at],
                 "chance_high": highs[at],
                 "runs": tournament.runs,
+                "simulated_by": tournament.model,
             }
             for at in order
         ]

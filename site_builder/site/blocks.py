@@ -71,7 +71,7 @@ class Blocks:
             note=f"The first {count(most)} of {count(len(rows))} rows." if len(rows) > most else "",
             download=self.root + path,
             columns=[(column.heading, kind_of(column)) for column in columns],
-            body=table_body(rows[:most], columns, sources.words),
+            body=table_body(rows[:most], columns, layout.group, sources.words),
         )
         return Markup(self.stash.keep(html))
 

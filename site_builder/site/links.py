@@ -11,7 +11,7 @@ from site_builder.site.sources import Sources
 
 # Within a tag, so that an example in a code block is not taken for a link.
 LINK = re.compile(r"""<(?:a|img|link|script|source)\s[^>]*?(?:href|src)=["']([^"']*)""")
-ANCHOR = re.compile(r""" (?:id|name)=["']([^"']+)""")
+ANCHOR = re.compile(r""" id=["']([^"']+)""")
 ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 
 

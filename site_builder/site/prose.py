@@ -26,7 +26,7 @@ TOKEN = re.compile("\ue000(\\d+)\ue001")
 BLOCK_TOKEN = re.compile("<p>(\ue000\\d+\ue001)</p>")
 FORMULA = r"\\\((.+?)\\\)|\$\$(.+?)\$\$"
 TAG = re.compile(r"(<!--.*?-->|<math.*?</math>|<[^>]+>)", re.DOTALL)
-NEVER_LINKED = re.compile(r"<(/?)(?:a|code|pre|h[1-6]|summary|th|dt|svg|script|style|button|nav)[\s>]")
+NEVER_LINKED = re.compile(r"<(/?)(?:a|code|pre|h[1-6]|summary|th|svg|script|style|button|nav)[\s>]")
 HEADING = re.compile(r"<h([1-3])([^>]*)>(.*?)</h\1>", re.DOTALL)
 NAMED_TERM = re.compile(r"\[\[([^\]|]+)(?:\|([^\]]+))?\]\]")
 

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +16,7 @@ from site_builder.ingest.words import FORMULA_START
 from site_builder.report.rows import Row
 from site_builder.site import formats as fmt
 from site_builder.wording import Wording
-from site_builder.yamlfile import read_yaml
+from site_builder.yamlfile import Node, read_yaml
 
 # However long the ledger, a page stays small. The CSV has every row.
 MAX_ROWS = 200
@@ -34,6 +35,8 @@ class TableLayout:
     caption: str
     columns: tuple[Column, ...]
     rows: list[Row] | None = None
+    # Rows that share these cells stand together, under one heading made of them.
+    group: tuple[Column, ...] = ()
 
 
 def _digits(row: Row) -> int:
@@ -70,6 +73,7 @@ LABEL_FORMATS: dict[str, Callable[[Row, str], str]] = {
     "at_least": lambda row, key: f"gp ≥ {row[key]}" if row[key] else "all games",
     "bucket": lambda row, key: f"gp {row[key]}{'+' * row['pooled']}",
     "percent_bin": lambda row, key: f"{row['low']:.0%} to {row['high']:.0%}",
+    "side": lambda row, key: row.get(row[key]) or row[key],
     "sigma_band": lambda row, key: fmt.span(row, "sigma"),
     "time": lambda row, key: fmt.when(row[key]),
     "day": lambda row, key: fmt.when(row[key], clock=False),
@@ -80,26 +84,24 @@ TEXT_FORMATS = ("text", "word", "match", "fixture", "verdict", "gate")
 
 def load_layouts(paths: Iterable[Path]) -> dict[str, TableLayout]:
     """A later file's tables add to an earlier one's, or replace them."""
-    layouts = {}
-    for path in paths:
-        for name, node in read_yaml(path).mapping().items():
-            entries = node.mapping(("caption", "columns", "rows"), required=("caption", "columns"))
-            columns = []
-            for column in entries["columns"].items():
-                if len(parts := column.items()) != 3:
-                    raise column.error("a column is written [key, heading, format].")
-                columns.append(
-                    Column(
-                        parts[0].text(),
-                        parts[1].text(),
-                        parts[2].choice([*NUMBER_FORMATS, *LABEL_FORMATS, *TEXT_FORMATS]),
-                    )
-                )
-            rows = (
-                [dict(row.text_mapping()) for row in entries["rows"].items()] if "rows" in entries else None
-            )
-            layouts[name] = TableLayout(entries["caption"].text(), tuple(columns), rows)
-    return layouts
+    return {name: _layout(node) for path in paths for name, node in read_yaml(path).mapping().items()}
+
+
+def _layout(node: Node) -> TableLayout:
+    entries = node.mapping(("caption", "columns", "group", "rows"), required=("caption", "columns"))
+    columns, group = (
+        tuple(map(_column, entries[key].items())) if key in entries else () for key in ("columns", "group")
+    )
+    rows = [dict(row.text_mapping()) for row in entries["rows"].items()] if "rows" in entries else None
+    return TableLayout(entries["caption"].text(), columns, rows, group)
+
+
+def _column(node: Node) -> Column:
+    if len(parts := node.items()) != 3:
+        raise node.error("a column is written [key, heading, format].")
+    return Column(
+        parts[0].text(), parts[1].text(), parts[2].choice([*NUMBER_FORMATS, *LABEL_FORMATS, *TEXT_FORMATS])
+    )
 
 
 def plain_layout(name: str, rows: Sequence[Row]) -> TableLayout:
@@ -131,21 +133,33 @@ def kind_of(column: Column) -> str:
     )
 
 
-def table_body(rows: Sequence[Row], columns: Sequence[Column], words: Wording) -> Markup:
+def table_body(
+    rows: Sequence[Row], columns: Sequence[Column], group: Sequence[Column], words: Wording
+) -> Markup:
     """Written here and not in a template, because a site has thousands of cells."""
-    tags = [
-        ("<td>" if kind_of(column) == "number" else f'<td class="{kind_of(column)}">', "</td>")
-        for column in columns
-    ]
-    tags[:1] = [(f'<th scope="row" class="{kind_of(column)}">', "</th>") for column in columns[:1]]
-    lines = (
-        "".join(
-            f"{start}{_cell(row, column, words)}{end}"
-            for column, (start, end) in zip(columns, tags, strict=True)
+
+    def line(row: Row) -> str:
+        first, *rest = ((kind_of(column), _cell(row, column, words)) for column in columns)
+        cells = (
+            f"<td>{text}</td>" if kind == "number" else f'<td class="{kind}">{text}</td>'
+            for kind, text in rest
         )
-        for row in rows
+        return f'<tr><th scope="row" class="{first[0]}">{first[1]}</th>{"".join(cells)}</tr>\n'
+
+    def heading(row: Row) -> str:
+        cells = "".join(
+            f"<span>{escape(column.heading)} {_cell(row, column, words)}</span>" for column in group
+        )
+        return (
+            cells
+            and f'<tr class="group"><th scope="rowgroup" colspan="{len(columns)}"><div>{cells}</div></th></tr>\n'
+        )
+
+    return Markup(
+        "".join(
+            f"<tbody>\n{top}{''.join(map(line, members))}</tbody>" for top, members in groupby(rows, heading)
+        )
     )
-    return Markup("\n".join(f"<tr>{line}</tr>" for line in lines))
 
 
 def _cell(row: Row, column: Column, words: Wording) -> str:
