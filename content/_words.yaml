@@ -79,21 +79,32 @@ plain:
   settled: newly settled
   results_corrected: results corrected
   forecasts_rewritten: forecasts rewritten
-  forecasts_revised: forecasts updated that were still open
-  other_details: other details
+  other_details: games played or other details
   floor: changed floor
+  added.one: game added
+  added.many: games added
+  removed.one: game removed
+  removed.many: games removed
+  settled.one: game newly settled
+  settled.many: games newly settled
+  results_corrected.one: result corrected
+  results_corrected.many: results corrected
+  forecasts_rewritten.one: forecast rewritten
+  forecasts_rewritten.many: forecasts rewritten
+  forecasts_revised.one: open forecast updated
+  forecasts_revised.many: open forecasts updated
+  forecast_updated: Forecast updated
+  forecast_withdrawn: Forecast withdrawn
   forecast_rewritten: Forecast changed after kickoff
   forecast_removed: Forecast removed after kickoff
   forecast_added: Forecast added after kickoff
   result_corrected: Result corrected
   preregistration_changed: Pre-registration changed
   sealed_live: at the time
-  outside_interval: now OUTSIDE its earlier 95% interval
-  inside_interval: within its earlier 95% interval
-  no_interval: with no interval to judge it by
   "true": "yes"
   "false": "no"
   kill_criterion.status: Kill criterion
+  scores.log_loss: Log-loss
   summary.sigma_status: Verdict on σ
   summary.sigma_gate: σ gate
   summary.mean_gate: Mean gate

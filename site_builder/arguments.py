@@ -6,7 +6,7 @@ from pathlib import Path
 from site_builder import __version__
 
 # Options that stand for the setting of the same name.
-SETTINGS = (
+FILE_SETTINGS = (
     "odds",
     "results",
     "tournament",
@@ -17,8 +17,8 @@ SETTINGS = (
     "date_order",
     "margin_sign",
     "spread_sign",
-    "min_games",
 )
+SETTINGS = (*FILE_SETTINGS, "min_games")
 SOURCE_HELP = "a snapshot's id or folder, or ledger files (default: the latest snapshot)"
 
 

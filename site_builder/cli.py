@@ -3,14 +3,15 @@
 import gc
 import logging
 import os
+import signal
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from site_builder.arguments import SETTINGS, parser
-from site_builder.errors import MAX_LISTED, InputError
+from site_builder.arguments import FILE_SETTINGS, SETTINGS, parser
+from site_builder.errors import InputError
 
 if TYPE_CHECKING:
     from site_builder.config import Settings
@@ -27,6 +28,8 @@ def run() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Importing makes many objects and no garbage.
     gc.set_threshold(1_000_000)
+    # Being told to stop cleans up as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # Everything is written by now, and tearing down pandas would take a tenth of a build.
@@ -44,7 +47,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log.addHandler(handler)
     log.setLevel(logging.INFO)
     try:
-        status = _dispatch(given)
+        status = COMMANDS[given.command](given) or DONE
         sys.stdout.flush()
     except BrokenPipeError:
         return DONE
@@ -59,94 +62,111 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _settings(given: Namespace) -> "Settings":
+    """The project's, under the options that were given."""
     from site_builder.config import load_settings
 
-    options: dict[str, Any] = {
-        name: value for name in SETTINGS if (value := getattr(given, name, None)) is not None
-    }
-    if for_files := [
-        name for name in options if name != "min_games" and given.command in ("build", "report", "serve")
-    ]:
-        from site_builder.snapshot.load import choose_bundle
-
-        if bundle := choose_bundle(PROJECT, given.source):
-            raise InputError(
-                f"--{for_files[0].replace('_', '-')} is for reading files, but {bundle} is a sealed snapshot. Name your files, or drop the option."
-            )
-    pairs = options.get("map", [])
-    return load_settings(
-        PROJECT,
-        options | {"map": {field: [column for name, column in pairs if name == field] for field, _ in pairs}},
-    )
+    options = {name: value for name in SETTINGS if (value := getattr(given, name, None)) is not None}
+    columns: dict[str, list[str]] = {}
+    for field, column in options.get("map", ()):
+        columns.setdefault(field, []).append(column)
+    return load_settings(PROJECT, options | {"map": columns})
 
 
-def _dispatch(given: Namespace) -> int:
-    match given.command:
-        case "build" | "serve":
-            _build_or_serve(given)
-        case "report":
-            from site_builder.commands.build import edition_of
-            from site_builder.report.assemble import report_json
-            from site_builder.snapshot.load import open_source
+def _settings_for_source(given: Namespace) -> "Settings":
+    """An option for reading files would do nothing to a snapshot, so it is refused there."""
+    from site_builder.snapshot.load import choose_bundle
 
-            settings = _settings(given)
-            sys.stdout.write(
-                report_json(
-                    edition_of(open_source(PROJECT, given.source, settings.reading), settings.scoring).report
-                )
-            )
-        case "snapshot":
-            from site_builder.commands.seal import seal
-
-            print(seal(PROJECT, given.source, _settings(given)))
-        case "diff":
-            from site_builder.commands.diff import diff
-            from site_builder.diff.summary import screen
-            from site_builder.report.assemble import report_json
-            from site_builder.wording import load_wording
-
-            found = diff(PROJECT, given.source, _settings(given), given.html)
-            sys.stdout.write(
-                report_json(found) if given.json else screen(found, load_wording(PROJECT)) + "\n"
-            )
-            return FOUND_SOMETHING if found["differs"] else DONE
-        case "verify":
-            from site_builder.commands.verify import verify
-
-            if faults := verify(PROJECT, given.site):
-                log.error("\n".join([f"{len(faults):,} fault(s) found:", *faults[:MAX_LISTED]]))
-                return FOUND_SOMETHING
-        case "init":
-            from site_builder.commands.init import init
-
-            init(given.folder)
-        case "push":
-            from site_builder.commands.push import push
-
-            push(given.site, given.remote)
-        case "replay":
-            from site_builder.commands.replay import replay
-
-            replay(
-                [Path(name) for name in (*given.source, *(given.results or ()))],
-                given.model,
-                given.out,
-                given.bracket,
-                _settings(given),
-            )
-    return DONE
+    options = [name for name in FILE_SETTINGS if getattr(given, name) is not None]
+    if options and (bundle := choose_bundle(PROJECT, given.source)):
+        raise InputError(
+            f"--{options[0].replace('_', '-')} is for reading files, but {bundle} is a sealed snapshot. "
+            "Name your files, or drop the option."
+        )
+    return _settings(given)
 
 
-def _build_or_serve(given: Namespace) -> None:
+def _build(given: Namespace) -> None:
     from site_builder.charts.studio import Studio
 
     # Started first, so that it warms up on another core while pandas is imported.
     with Studio() as studio:
-        if given.command == "build":
-            from site_builder.commands.build import build
+        from site_builder.commands.build import build
 
-            build(PROJECT, given.source, _settings(given), given.out, studio)
-        else:
-            from site_builder.commands.serve import Preview, serve
+        build(PROJECT, given.source, _settings_for_source(given), given.out, studio)
 
-            serve(Preview(PROJECT, given.source, lambda: _settings(given), studio), given.port)
+
+def _serve(given: Namespace) -> None:
+    from site_builder.charts.studio import Studio
+
+    with Studio() as studio:
+        from site_builder.commands.preview import Preview
+        from site_builder.commands.serve import serve
+
+        serve(Preview(PROJECT, given.source, lambda: _settings_for_source(given), studio), given.port)
+
+
+def _report(given: Namespace) -> None:
+    from site_builder.commands.build import edition_of
+    from site_builder.report.assemble import report_json
+    from site_builder.snapshot.load import open_source
+
+    settings = _settings_for_source(given)
+    snapshot = open_source(PROJECT, given.source, settings.reading)
+    sys.stdout.write(report_json(edition_of(snapshot, settings.scoring).report))
+
+
+def _snapshot(given: Namespace) -> None:
+    from site_builder.commands.seal import seal
+
+    print(seal(PROJECT, given.source, _settings(given)))
+
+
+def _diff(given: Namespace) -> int:
+    from site_builder.commands.diff import diff
+    from site_builder.diff.screen import screen
+    from site_builder.report.assemble import report_json
+    from site_builder.wording import load_wording
+
+    found = diff(PROJECT, given.source, _settings(given), given.html)
+    sys.stdout.write(report_json(found) if given.json else screen(found, load_wording(PROJECT)) + "\n")
+    return FOUND_SOMETHING if found["differs"] else DONE
+
+
+def _verify(given: Namespace) -> int:
+    from site_builder.commands.verify import verify
+
+    if faults := verify(PROJECT, given.site):
+        log.error(f"{len(faults):,} fault(s) found:\n{InputError(*faults)}")
+    return FOUND_SOMETHING if faults else DONE
+
+
+def _init(given: Namespace) -> None:
+    from site_builder.commands.init import init
+
+    init(given.folder)
+
+
+def _push(given: Namespace) -> None:
+    from site_builder.commands.push import push
+
+    push(given.site, given.remote)
+
+
+def _replay(given: Namespace) -> None:
+    from site_builder.commands.replay import replay
+
+    results = [Path(name) for name in (*given.source, *(given.results or ()))]
+    replay(results, given.model, given.out, given.bracket, _settings(given))
+
+
+COMMANDS: dict[str, Callable[[Namespace], int | None]] = {
+    "build": _build,
+    "serve": _serve,
+    "report": _report,
+    "snapshot": _snapshot,
+    "diff": _diff,
+    "verify": _verify,
+    "init": _init,
+    "push": _push,
+    "replay": _replay,
+}

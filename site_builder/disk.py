@@ -5,31 +5,47 @@ import hashlib
 import os
 import sys
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from filelock import BaseFileLock
 
 
-def lock(path: Path) -> "BaseFileLock":
-    """One writer at a time for `path`. The system releases it if the holder is killed."""
-    from filelock import FileLock
+@contextmanager
+def lock(path: Path) -> Iterator[None]:
+    """One writer at a time for `path`. The system releases the lock if its holder is killed."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as held:
+        try:
+            import fcntl
 
-    name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:24]
-    return FileLock(Path(tempfile.gettempdir(), f"site-builder-{name}.lock"))
+            # Locking the parent folder leaves no file behind, and holds between users and containers.
+            folder = os.open(path.parent, os.O_RDONLY)
+            held.callback(os.close, folder)
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        except (ImportError, OSError):  # Windows and some network disks cannot lock a folder
+            from filelock import FileLock
+
+            name = hashlib.sha256(os.fsencode(path)).hexdigest()[:24]
+            held.enter_context(FileLock(Path(tempfile.gettempdir(), f"site-builder-{name}.lock")))
+        yield
 
 
 def write_files(folder: Path, files: Mapping[str, bytes], durable: bool = False) -> None:
     """`durable` files reach the disk before this returns, for what cannot be built again."""
     for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        with (folder / name).open("xb") as file:
-            file.write(content)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
+        path = folder / name
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                file.write(content)
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+        except OSError as error:
+            raise OSError(
+                f"{path} cannot be written ({error.strerror}). What was there before is kept."
+            ) from None
 
 
 def replace_file(path: Path, content: bytes) -> None:

@@ -78,6 +78,8 @@ def _carry_over(old: Path, new: Path, ours: set[str], prefix: str = "") -> None:
             if not any(own.startswith(f"{name}/") for own in ours) and not place.exists():
                 place.mkdir(parents=True)
             _carry_over(Path(entry), place, ours, f"{name}/")
+            if place.is_dir():
+                shutil.copymode(entry, place)
         elif name not in ours:
             if place.exists():
                 raise InputError(

@@ -1,56 +1,57 @@
 """Reading back a site that was built earlier."""
 
 import json
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from site_builder.config import Reading, recorded_scoring
 from site_builder.diff import Edition
-from site_builder.errors import InputError
+from site_builder.errors import InputError, quoted
 from site_builder.games import join_games
 from site_builder.ingest.dataset import read_dataset
 from site_builder.ingest.files import Sources
 from site_builder.report.assemble import FORMAT, Report
 from site_builder.site import BUILD_RECORD, LEDGER_DOWNLOAD
-from site_builder.snapshot.manifest import check_format
+from site_builder.snapshot.shape import check_format, check_shape
 
-REPORT_PARTS = {
-    "snapshot": dict,
-    "settings": dict,
-    "aliases": dict,
+OWNER = {"competition": str, "model": str}
+REPORT_SHAPE = {
     "builder": str,
-    "tables": dict,
-    "history": list,
+    "snapshot": {"id": str | None, "sha256": str, "sealed": bool, "backdated": bool},
+    "primary": OWNER,
+    "settings": dict,
+    "aliases": {...: str},
+    "preregistration": dict | None,
+    "history": [dict],
+    "tables": {...: [OWNER]},
 }
 
 
-def read_record(path: Path) -> dict[str, Any]:
+def read_report(site: Path) -> Report:
+    return _read(site / "report.json", REPORT_SHAPE)
+
+
+def read_build_record(site: Path) -> dict[str, Any]:
+    return _read(site / BUILD_RECORD, {"appearance": dict})
+
+
+def _read(path: Path, shape: object) -> dict[str, Any]:
     try:
         document: dict[str, Any] = json.loads(path.read_bytes())
+        check_format(document, FORMAT, path)
+        check_shape(document, shape)
+        if snapshot_id := document.get("snapshot", {}).get("id"):
+            datetime.fromisoformat(snapshot_id)
     except (OSError, ValueError, RecursionError) as error:
         raise InputError(
-            f"{path}: this cannot be read ({error}). Name a folder that site-builder built."
+            f"{path}: the file is missing or damaged ({quoted(error)}). Build the site again."
         ) from None
-    check_format(document, FORMAT, path)
     return document
-
-
-def read_report(site: Path) -> Report:
-    report = read_record(site / "report.json")
-    is_whole = all(isinstance(report.get(part), kind) for part, kind in REPORT_PARTS.items())
-    if not (
-        is_whole
-        and all(
-            isinstance(rows, list) and all(isinstance(row, dict) for row in rows)
-            for rows in report["tables"].values()
-        )
-    ):
-        raise InputError(f"{site / 'report.json'}: parts of it are missing. Build the site again.")
-    return report
 
 
 def site_edition(site: Path) -> Edition:
     report = read_report(site)
     dataset = read_dataset(Sources([site / LEDGER_DOWNLOAD]), Reading(), sealed=True)
     scoring = recorded_scoring(report["settings"], str(site / "report.json"))
-    return Edition(report, join_games(dataset, scoring), read_record(site / BUILD_RECORD))
+    return Edition(report, join_games(dataset, scoring), read_build_record(site))

@@ -1,5 +1,6 @@
 """`diff`."""
 
+import logging
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from site_builder.errors import InputError, quietly
 from site_builder.snapshot.load import find_bundle, load_bundle
 from site_builder.snapshot.manifest import bundle_folders
 
+log = logging.getLogger(__name__)
+
 
 def diff(project: Path, pair: Sequence[str], settings: Settings, html: Path | None = None) -> Diff:
     folders = (
@@ -27,12 +30,17 @@ def diff(project: Path, pair: Sequence[str], settings: Settings, html: Path | No
         )
     with quietly():
         before, after = (_edition(folder, settings) for folder in folders)
+    if before.record.time > after.record.time:
+        log.warning(
+            "Warning: the later one is named first, so newer results look like ones that were withdrawn."
+        )
     found = compare(before, after)
     if html:
         from site_builder.site.diff_page import render_diff
 
         with Studio() as studio:
             replace_file(html, render_diff(found, before.report, after.report, project, studio).encode())
+        log.info(f"Wrote {html}")
     return found
 
 

@@ -36,7 +36,8 @@ def replay(
     usable = matches[["kickoff", "home", "away"]].notna().all(axis=1) & (matches["home"] != matches["away"])
     if usable.sum() < len(ledger):
         log.info(
-            f"Left out {len(ledger) - usable.sum():,} rows that repeat a match, were cancelled, or lack a date or team."
+            f"Left out {len(ledger) - usable.sum():,} rows that repeat a match, were cancelled, "
+            "or lack a date or team."
         )
     if not usable.any():
         raise InputError("No match has a date and two teams, so there is nothing to forecast.")

@@ -5,98 +5,127 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from site_builder.commands.build import edition_of
 from site_builder.config import Settings
-from site_builder.diff.audit import findings
+from site_builder.diff import Record
+from site_builder.diff.audit import PROMISE_CHANGED, findings
 from site_builder.diff.forecasts import align, count_games, first_sealed
-from site_builder.diff.summary import finding_line, one_of_each_first
+from site_builder.diff.summary import fair_share, finding_line
 from site_builder.disk import lock
 from site_builder.errors import MAX_LISTED, InputError, quietly
 from site_builder.games import join_games
-from site_builder.ingest.fields import NO_TIME
+from site_builder.ingest.fields import Times
 from site_builder.report.summary import headline
+from site_builder.snapshot import Snapshot
 from site_builder.snapshot.load import file_sources, load_bundle, read_unsealed
-from site_builder.snapshot.manifest import bundle_folders, folder_name, id_of
-from site_builder.snapshot.write import bundle_files, write_bundle
-from site_builder.wording import load_wording
+from site_builder.snapshot.manifest import Audit, Manifest, bundle_folders, folder_name, id_of
+from site_builder.snapshot.write import write_bundle
+from site_builder.wording import Wording, load_wording
 
 log = logging.getLogger(__name__)
 
 
 def seal(project: Path, files: Sequence[str], settings: Settings) -> str:
     """Returns the new snapshot's id."""
-    backdated = settings.reading.as_of is not None
-    time = (settings.reading.as_of or datetime.now(UTC)).replace(second=0, microsecond=0, tzinfo=None)
-    options = replace(settings.reading, as_of=time if backdated else None)
-    snapshot = replace(read_unsealed(project, file_sources(project, files, options), options), time=time)
-    after = edition_of(snapshot, settings.scoring)
+    word, backdated = load_wording(project), settings.reading.as_of is not None
+    snapshot, time = _read(project, files, settings)
+    edition = edition_of(snapshot, settings.scoring)
+    record = replace(edition.record, backdated=backdated)
     folder = project / "snapshots" / folder_name(id_of(time))
 
     with lock(folder.parent):
         if folder.exists():
             raise InputError(
-                f"Snapshot {id_of(time)} exists already, and is never overwritten. Wait a minute, or give another --as-of."
+                f"Snapshot {id_of(time)} exists already, and is never overwritten. "
+                "Wait a minute, or give another --as-of."
             )
         sealed = bundle_folders(folder.parent)
         earlier = [other for other in sealed if other.name < folder.name]
-        previous = before = pairs = None
-        details: dict[str, Any] = {"games": {}, "findings": [], "n_findings": 0}
-        if earlier:
-            with quietly():
-                last = load_bundle(earlier[-1], options)
-                before = join_games(last.dataset, settings.scoring)
-            previous, pairs = last.history[-1], align(before, after.games, np.datetime64(last.time, "us"))
-            named, total = findings(
-                pairs,
-                before,
-                after.games,
-                last.preregistration and last.preregistration.terms(),
-                after.report["preregistration"],
-            )
-            details = {"games": count_games(pairs), "findings": named, "n_findings": total}
-        # Only a snapshot made at the time is evidence, and only from the end of its minute.
-        now = NO_TIME if backdated else np.datetime64(time, "us") + np.timedelta64(1, "m")
-        ledger = snapshot.dataset.ledger.assign(first_sealed=first_sealed(pairs, before, after.games, now))
-        is_same_promise = previous and not any(
-            finding["kind"] == "preregistration_changed" for finding in details["findings"]
-        )
-        promised_at = (previous and is_same_promise and previous.preregistered_at) or id_of(time)
+        previous, before = _reopen(earlier[-1], settings) if earlier else (None, None)
+        audit, sealed_at = _audit(before, record)
+        ledger = snapshot.dataset.ledger.assign(first_sealed=sealed_at)
+        facts = {
+            "id": id_of(time),
+            "backdated": backdated,
+            "preregistered_at": snapshot.preregistration and (_kept_since(previous, audit) or id_of(time)),
+            "headline": headline(edition.report["tables"]),
+        }
         write_bundle(
             folder,
-            bundle_files(replace(snapshot, dataset=replace(snapshot.dataset, ledger=ledger))),
+            replace(snapshot, dataset=replace(snapshot.dataset, ledger=ledger)),
+            facts,
+            audit,
             previous,
-            {
-                "id": id_of(time),
-                "backdated": backdated,
-                "preregistered_at": snapshot.preregistration and promised_at,
-            }
-            | {"headline": headline(after.report["tables"]), **details},
         )
 
-    word = load_wording(project)
-    if details["n_findings"]:
-        lines = [
-            finding_line(finding, word) for finding in one_of_each_first(details["findings"])[:MAX_LISTED]
-        ]
-        log.warning(
-            "\n  ".join(
-                [
-                    f"Warning: this snapshot changes the record in {details['n_findings']:,} place(s), and the site will show it:",
-                    *lines,
-                ]
-            )
-        )
+    _warn_of_findings(audit, word)
+    _warn_of_time(time, backdated, later=sealed[len(earlier) :])
+    log.info(f"Sealed {folder}")
+    return id_of(time)
+
+
+def _now() -> datetime:
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+def _read(project: Path, files: Sequence[str], settings: Settings) -> tuple[Snapshot, datetime]:
+    """An id is exact to the minute, so the data is cut off at that minute too."""
+    as_of = settings.reading.as_of
+    options = replace(settings.reading, as_of=as_of and as_of.replace(second=0, microsecond=0))
+    snapshot = read_unsealed(project, file_sources(project, files, options), options)
+    # The clock is read after the files, so that a snapshot is never older than what it holds.
+    time = options.as_of or _now().replace(second=0, microsecond=0)
+    return replace(snapshot, time=time), time
+
+
+def _reopen(folder: Path, settings: Settings) -> tuple[Manifest, Record]:
+    with quietly():
+        snapshot = load_bundle(folder, settings.reading)
+        games = join_games(snapshot.dataset, settings.scoring)
+    manifest = snapshot.history[-1]
+    promise = snapshot.preregistration.terms() if snapshot.preregistration else None
+    return manifest, Record(games, np.datetime64(manifest.time, "us"), manifest.backdated, promise)
+
+
+def _audit(before: Record | None, after: Record) -> tuple[Audit, Times]:
+    """What changed since the last snapshot, and when each forecast was first sealed."""
+    if before is None:
+        return Audit(), first_sealed(after, None, None)
+    pairs = align(before, after)
+    return Audit(count_games(pairs), *findings(pairs, before, after)), first_sealed(after, before, pairs)
+
+
+def _kept_since(previous: Manifest | None, audit: Audit) -> str | None:
+    """When the pre-registration was first sealed, if it has stood unchanged."""
+    is_changed = any(finding["kind"] == PROMISE_CHANGED for finding in audit.findings)
+    return previous.preregistered_at if previous and not is_changed else None
+
+
+def _warn_of_findings(audit: Audit, word: Wording) -> None:
+    if not audit.n_findings:
+        return
+    log.warning(
+        f"Warning: this snapshot alters the record in {audit.n_findings:,} place(s). The site will say so."
+    )
+    for finding in fair_share(audit.findings, MAX_LISTED):
+        log.warning(f"  {finding_line(finding, word)}")
+    if audit.n_findings > MAX_LISTED:
+        log.warning(f"  … and {audit.n_findings - MAX_LISTED:,} more, which `site-builder diff` counts.")
+
+
+def _warn_of_time(time: datetime, backdated: bool, later: list[Path]) -> None:
     if backdated:
         log.warning(
             "Warning: this snapshot is backdated (--as-of), so it is no evidence of what was known then."
         )
-    if len(earlier) < len(sealed):
+    if time > _now():
         log.warning(
-            f"Warning: it comes before {sealed[len(earlier)].name}, whose chain passes it by. `verify` will report that."
+            "Warning: its time is in the future. It stays the latest snapshot until that time has passed."
         )
-    log.info(f"Sealed {folder}")
-    return id_of(time)
+    if later:
+        log.warning(
+            f"Warning: it comes before {later[0].name}, whose chain passes it by. `verify` will report that."
+        )

@@ -3,8 +3,21 @@
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from site_builder.games import Games
 from site_builder.report.assemble import Report
+from site_builder.report.rows import Row
+
+
+@dataclass(frozen=True)
+class Record:
+    """What was on record at one time. It is all that an audit needs, so no figure has to be computed."""
+
+    games: Games
+    time: np.datetime64
+    backdated: bool
+    promise: Row | None
 
 
 @dataclass(frozen=True)
@@ -14,3 +27,9 @@ class Edition:
     report: Report
     games: Games
     build: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def record(self) -> Record:
+        stamp = self.report["snapshot"]
+        time = np.datetime64((stamp["id"] or "NaT").removesuffix("Z"), "us")
+        return Record(self.games, time, stamp["backdated"], self.report["preregistration"])

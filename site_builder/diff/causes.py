@@ -4,16 +4,18 @@ The earlier games are turned into the later ones a cause at a time, and the figu
 step. So the parts add up to the whole move; how it is split between two causes depends on their order.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from site_builder.diff.forecasts import CAUSES
 from site_builder.games import Games, Slice
 from site_builder.stats import Floats, scores
 from site_builder.stats.statistics import average, root_mean_square, sd
 
+# A forecast that changed in several ways is put under the first of these.
+CAUSES = ("removed", "added", "forecasts_rewritten", "results_corrected", "settled")
 PLAYED, ERROR, Z, BRIER, LOG_LOSS = range(5)
 # Each figure's per-game value, its statistic, and whether the floor applies.
 FIGURES: dict[str, tuple[int, Callable[[Floats], float], bool]] = {
@@ -23,44 +25,53 @@ FIGURES: dict[str, tuple[int, Callable[[Floats], float], bool]] = {
     "brier": (BRIER, average, False),
     "log_loss": (LOG_LOSS, average, False),
 }
+ROUNDING = 1e-12
 
 
-def explain(pairs: pd.DataFrame, before: Games, after: Games) -> dict[tuple[str, str, str], dict[str, float]]:
-    """For each competition, model and figure: how much of its move each cause made."""
+@dataclass(frozen=True)
+class Explanation:
+    """For one model in one competition. New games are those that have a result for the first time."""
+
+    competition: str
+    model: str
+    # For each figure, how much of its move each cause made.
+    parts: dict[str, dict[str, float]]
+    of_new_games: dict[str, float]
+    # The row of the pairs whose new result was least expected.
+    biggest_miss: int | None
+
+
+def explain(pairs: pd.DataFrame, before: Games, after: Games) -> Iterator[Explanation]:
     earlier = {(one.competition, one.model): one for one in before.slices}
     rows_of = pairs.groupby(["competition", "model"]).indices
-    parts = {}
     for new in after.slices:
-        key = (new.competition, new.model)
-        if key not in earlier or key not in rows_of:
-            continue
-        old, rows = earlier[key], pairs.iloc[rows_of[key]]
-        values, later = _per_game(old, rows["row_before"]), _per_game(new, rows["row_after"])
-        steps = [_figures(values, old.floor)]
-        for cause in CAUSES:
-            values = np.where(rows[cause].to_numpy(bool), later, values)
-            steps.append(_figures(values, old.floor))
-        steps.append(_figures(values, new.floor))
-        for figure in FIGURES:
-            # A step that leaves no games has no figure; its effect passes to the next.
-            path = pd.Series([step[figure] for step in steps]).replace(np.inf, np.nan).ffill().diff()[1:]
-            parts[*key, figure] = {
-                cause: part for cause, part in zip((*CAUSES, "floor"), path, strict=True) if abs(part) > 1e-12
-            }
-    return parts
+        if (key := (new.competition, new.model)) in earlier and key in rows_of:
+            yield _explain(pairs.iloc[rows_of[key]], earlier[key], new)
+
+
+def _explain(pairs: pd.DataFrame, old: Slice, new: Slice) -> Explanation:
+    values, later = _per_game(old, pairs["row_before"]), _per_game(new, pairs["row_after"])
+    steps = {"start": _figures(values, old.floor)}
+    for cause in CAUSES:
+        values = np.where(pairs[cause].to_numpy(bool), later, values)
+        steps[cause] = _figures(values, old.floor)
+    steps |= {"other_details": _figures(later, old.floor), "floor": _figures(later, new.floor)}
+    # A step that leaves no games has no figure; its effect passes to the next.
+    effects = pd.DataFrame(steps).T.replace(np.inf, np.nan).ffill().diff()
+    parts = {name: effect[effect.abs() > ROUNDING].to_dict() for name, effect in effects.items()}
+
+    is_new = (pairs["outcome_before"].isna() & pairs["outcome_after"].notna()).to_numpy()
+    fresh = later[:, is_new]
+    miss = np.abs(fresh[ERROR]) if np.isnan(fresh[LOG_LOSS]).all() else fresh[LOG_LOSS]
+    biggest = None if np.isnan(miss).all() else pairs.index[is_new][np.nanargmax(miss)]
+    return Explanation(new.competition, new.model, parts, _figures(fresh, new.floor), biggest)
 
 
 def _per_game(of: Slice, ledger_rows: pd.Series) -> Floats:
+    """A column for each of `ledger_rows`, of NaN where that row is not a settled game."""
     sample = of.settled
-    values = np.array(
-        [
-            sample.games_played,
-            sample.error,
-            sample.z,
-            scores.brier(sample.chances, sample.observed, of.three_way),
-            sample.log_loss,
-        ]
-    )
+    brier = scores.brier(sample.chances, sample.observed, of.three_way)
+    values = np.array([sample.games_played, sample.error, sample.z, brier, sample.log_loss])
     position = pd.Index(sample.row).get_indexer(ledger_rows.fillna(-1).astype(int))
     return np.append(values, np.full((len(values), 1), np.nan), axis=1)[:, position]
 

@@ -1,6 +1,7 @@
 """Two reports, cell by cell."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,32 +14,42 @@ TOLERANCE = 1e-9
 def same(a: Any, b: Any) -> bool:
     if type(a) in (int, float) and type(b) in (int, float):
         return math.isclose(a, b, rel_tol=TOLERANCE, abs_tol=TOLERANCE)
+    if isinstance(a, list) and isinstance(b, list):
+        return len(a) == len(b) and all(map(same, a, b))
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
     return bool(a == b)
 
 
 def changed_cells(before: Tables, after: Tables) -> Iterator[Row]:
     """A row that only one side has gives a change in each of its columns, from or to null."""
-    for table in dict.fromkeys([*after, *before]):
+    for table in after | before:
         old, new = _by_key(before.get(table, [])), _by_key(after.get(table, []))
-        for key in dict.fromkeys([*new, *old]):
-            was, now, named = old.get(key, {}), new.get(key, {}), dict(key[0])
-            for column in dict.fromkeys([*now, *was]):
-                if column not in named and not same(was.get(column), now.get(column)):
+        for place in new | old:
+            was, now = old.get(place, {}), new.get(place, {})
+            if was == now:
+                continue
+            key = key_of(now or was)
+            for column in now | was:
+                if column not in key and not same(was.get(column), now.get(column)):
                     yield {
                         "table": table,
-                        "key": named,
+                        "key": key,
                         "column": column,
                         "before": was.get(column),
                         "after": now.get(column),
                     }
 
 
-def _by_key(rows: list[Row]) -> dict[tuple[tuple[tuple[str, Any], ...], int], Row]:
+def key_of(row: Row) -> Row:
+    return {name: row[name] for name in KEY_COLUMNS if name in row}
+
+
+def _by_key(rows: list[Row]) -> dict[tuple[str, int], Row]:
     """Rows that share a key are numbered, so that none can hide behind another."""
-    keyed: dict[tuple[tuple[tuple[str, Any], ...], int], Row] = {}
+    seen: Counter[str] = Counter()
+    keyed = {}
     for row in rows:
-        key, repeat = tuple((name, row[name]) for name in KEY_COLUMNS if name in row), 0
-        while (key, repeat) in keyed:
-            repeat += 1
-        keyed[key, repeat] = row
+        seen[key := repr(key_of(row))] += 1
+        keyed[key, seen[key]] = row
     return keyed

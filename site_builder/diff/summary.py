@@ -1,141 +1,128 @@
-"""A comparison in words, for the terminal and the diff page."""
+"""The phrases of a comparison, shared by the terminal, the diff page and the warnings of `snapshot`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any
 
+from site_builder.diff.audit import plain_text
+from site_builder.diff.causes import FIGURES
 from site_builder.diff.compare import Diff
 from site_builder.errors import printable
 from site_builder.report.rows import Row
 from site_builder.wording import Wording
 
-SCREEN_LINES = 24
-MOST_FINDINGS, MOST_FLIPS = 8, 5
+COUNTS = ("settled", "added", "removed", "results_corrected", "forecasts_rewritten", "forecasts_revised")
+MOST_DETAILS = 4
+# A day's games move a long record very little.
+MOVE_DIGITS = 5
 
 
 def label(snapshot: Row) -> str:
-    notes = (
-        ""
-        if snapshot["sealed"] and not snapshot["backdated"]
-        else " (backdated)"
-        if snapshot["sealed"]
-        else " (unsealed)"
-    )
-    return f"{snapshot['id'] or 'undated'}{notes}"
+    note = " (backdated)" if snapshot["backdated"] else "" if snapshot["sealed"] else " (unsealed)"
+    return f"{snapshot['id'] or 'undated'}{note}"
+
+
+def whose(row: Row) -> str:
+    return f"{row['competition']}, {row['model']}"
 
 
 def games_line(diff: Diff, word: Wording) -> str:
-    counts = [
-        f"{word(name)} {n:,}"
-        for name, n in (*diff["games"].items(), ("forecasts_revised", diff["forecasts_revised"]))
-        if n
+    counts = diff["games"] | {"forecasts_revised": diff["forecasts_revised"]}
+    phrases = [
+        f"{n:,} {word(name + ('.one' if n == 1 else '.many'))}" for name in COUNTS if (n := counts[name])
     ]
-    return "; ".join(counts) or "no game changed"
-
-
-def finding_line(finding: Row, word: Wording) -> str:
-    teams = f"{finding['home']} v {finding['away']}" if finding.get("home") and finding.get("away") else ""
-    match_id = finding.get("match_id") or ""
-    match = match_id if teams in match_id else f"{match_id} {teams}"
-    model = f" ({finding['model']})" if finding.get("model") else ""
-    return printable(
-        f"{word(finding['kind'])}: {match}{model}{': ' * bool(match)}{finding['before'] or 'none'} → {finding['after'] or 'none'}"
-    )
-
-
-def flip_subject(flip: Row, word: Wording) -> str:
-    details = [
-        f"gp ≥ {value}"
-        if name == "cutoff"
-        else str(value)
-        if name in ("match_id", "season") or flip["table"] == "versus_models"
-        else word(value)
-        for name, value in flip["key"].items()
-        if name not in ("competition", "model", "side")
-    ]
-    return word(f"{flip['table']}.{flip['column']}") + (f" ({', '.join(details)})" if details else "")
-
-
-def flip_value(value: Any, word: Wording) -> str:
-    return "not identified" if value is None else word(value)
+    return ", ".join(phrases) or "No game changed"
 
 
 def setup_line(change: Row, word: Wording) -> str:
     if "before" not in change:
         return f"{word(change['what'])} edited"
-    return printable(f"{change['what']} {change['before']} → {change['after']}".replace("None", "unset"))[
-        :100
-    ]
+    return f"{change['what']} {plain_text(change['before'])} → {plain_text(change['after'])}"
 
 
-def causes_line(move: Row, word: Wording) -> str:
-    return ", ".join(f"{part:+.{digits(move)}f} {word(cause)}" for cause, part in move["causes"].items())
+def match_text(row: Row) -> str:
+    teams = f"{row['home']} v {row['away']}" if row.get("home") and row.get("away") else ""
+    match_id = row.get("match_id") or ""
+    return match_id if teams in match_id else f"{match_id} {teams}"
 
 
-def digits(move: Row) -> int:
-    """Enough to show the move."""
-    return next((places for places in (3, 4, 5) if abs(move["move"]) >= 10 ** (1 - places)), 6)
+def change_text(finding: Row) -> str:
+    before, after = (finding.get(when) or "none" for when in ("before", "after"))
+    field = before.rpartition(" ")[0]
+    return f"{before} → {after.removeprefix(field + ' ')}"
 
 
-def reading(move: Row) -> str:
-    return {None: "no_interval", True: "outside_interval", False: "inside_interval"}[move["outside_interval"]]
+def finding_line(finding: Row, word: Wording) -> str:
+    match = match_text(finding) + (f" ({finding['model']})" if finding.get("model") else "")
+    return printable(": ".join(filter(None, (word(finding.get("kind")), match, change_text(finding)))))
 
 
-def screen(diff: Diff, word: Wording) -> str:
-    lines = [f"{label(diff['before'])} → {label(diff['after'])}"]
-    if not diff["differs"]:
-        return f"{lines[0]}\nNothing changed."
-    lines.append(games_line(diff, word).capitalize() + ".")
-    if diff["setup"]:
-        lines.append("Also changed: " + "; ".join(setup_line(change, word) for change in diff["setup"]) + ".")
-    if diff["n_findings"]:
-        lines += _listed(
-            f"Audit: {diff['n_findings']:,} to check",
-            [finding_line(finding, word) for finding in one_of_each_first(diff["audit"])],
-            MOST_FINDINGS,
-            diff["n_findings"],
-        )
-    several = len({(change["key"]["competition"], change["key"]["model"]) for change in diff["changes"]}) > 1
-
-    def whose(row: Row) -> str:
-        return f"{row['competition']}, {row['model']}: " if several else ""
-
-    flips = [
-        f"{whose(flip['key'])}{flip_subject(flip, word)}: {flip_value(flip['before'], word)} → {flip_value(flip['after'], word)}"
-        for flip in diff["flips"]
-    ]
-    lines += (
-        _listed("Verdicts and gates that flipped", flips, MOST_FLIPS, len(flips))
-        if flips
-        else ["No verdict or gate flipped."]
-    )
-    shown = diff["moves"][: max((SCREEN_LINES - len(lines) - 2) // 2, 1)]
-    lines += ["Figures that moved most"] if shown else []
-    for move in shown:
-        places = digits(move)
-        lines.append(
-            f"  {whose(move)}{word(move['figure'])} {move['before']:.{places}f} → {move['after']:.{places}f}, {word(reading(move))}"
-        )
-        lines.append(f"    {causes_line(move, word)}")
-    tables = Counter(change["table"] for change in diff["changes"])
-    lines += (
-        [f"{tables.total():,} cells changed in {len(tables)} tables; --html FILE or --json lists them."]
-        if tables
-        else []
-    )
-    return "\n".join(map(printable, lines))
-
-
-def one_of_each_first(findings: list[Row]) -> list[Row]:
-    """So that a hundred findings of one kind cannot push the only one of another off the screen."""
+def fair_share(findings: list[Row], most: int) -> list[Row]:
+    """Kinds take turns, so that a hundred findings of one cannot push out the only one of another."""
     seen: Counter[str] = Counter()
-
-    def turn(finding: Row) -> int:
+    turns = []
+    for position, finding in enumerate(findings):
         seen[finding["kind"]] += 1
-        return seen[finding["kind"]] // 4
+        turns.append((seen[finding["kind"]], position))
+    return [findings[position] for position in sorted(position for _, position in sorted(turns)[:most])]
 
-    return sorted(findings, key=turn)
+
+def grouped_flips(diff: Diff, word: Wording) -> list[Row]:
+    """Rows of one table that flipped the same way are said together."""
+    groups = defaultdict(list)
+    for flip in diff["flips"]:
+        subject = word(f"{flip['table']}.{flip['column']}")
+        before, after = (_verdict(flip[when], word) for when in ("before", "after"))
+        groups[whose(flip["key"]), subject, before, after].append(_which_row(flip, word))
+    return [
+        {"whose": owner, "subject": subject + _in_brackets(rows), "before": before, "after": after}
+        for (owner, subject, before, after), rows in groups.items()
+    ]
 
 
-def _listed(heading: str, items: list[str], most: int, total: int) -> list[str]:
-    more = f" (the first {most})" if total > most else ""
-    return [heading + more, *(f"  {item}" for item in items[:most])]
+def _verdict(value: Any, word: Wording) -> str:
+    if isinstance(value, float):
+        return f"{value:.4f}"
+    return {None: "not identified", "inf": "infinite"}.get(value) or word(value)
+
+
+def _which_row(flip: Row, word: Wording) -> str:
+    def text(name: str, value: Any) -> str:
+        is_name = name in ("match_id", "season") or (flip["table"], name) == ("versus_models", "against")
+        return f"gp ≥ {value}" if name == "cutoff" else str(value) if is_name else word(value)
+
+    key = flip["key"]
+    return " ".join(text(name, key[name]) for name in key if name not in ("competition", "model", "side"))
+
+
+def _in_brackets(rows: list[str]) -> str:
+    listed = ", ".join(rows) if len(rows) <= MOST_DETAILS else f"{rows[0]} and {len(rows) - 1:,} more"
+    return f" ({listed})" if listed else ""
+
+
+def moves_by_model(diff: Diff) -> dict[str, list[Row]]:
+    """What left its interval leads, then the primary model, then the one that moved most."""
+    primary = whose(diff["primary"])
+    leading = sorted(diff["moves"], key=lambda move: (not move["outside_interval"], whose(move) != primary))
+    models: dict[str, list[Row]] = {whose(move): [] for move in leading}
+    for move in sorted(
+        leading, key=lambda move: (not move["outside_interval"], list(FIGURES).index(move["figure"]))
+    ):
+        models[whose(move)].append(move)
+    return models
+
+
+def sole_cause(moves: list[Row]) -> str | None:
+    named: set[str] = {cause for move in moves for cause in move["causes"]}
+    return named.pop() if len(named) == 1 else None
+
+
+def causes(move: Row, word: Wording) -> list[str]:
+    """Largest first."""
+    parts = sorted(move["causes"].items(), key=lambda part: -abs(part[1]))
+    return [f"{part:+z.{MOVE_DIGITS}f} {word(cause)}" for cause, part in parts]
+
+
+def miss_text(miss: Row) -> str:
+    margin, chance = miss["pred_margin"], miss["p_home"]
+    forecast = f"{margin:+.1f}" if chance is None else f"{100 * chance:.3g}%"
+    return f"home {forecast}, ended {miss['result']}"

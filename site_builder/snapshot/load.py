@@ -69,7 +69,8 @@ def open_source(project: Path, source: Sequence[str], options: Reading) -> Snaps
 def file_sources(project: Path, ledger: Sequence[str], options: Reading) -> Sources:
     if not (ledger or options.ledger):
         raise InputError(
-            "There is nothing to read. Name your file, as in `site-builder build forecasts.csv`, or set `ledger:` in site.yaml."
+            "There is nothing to read. Name your file, as in `site-builder build forecasts.csv`, "
+            "or set `ledger:` in site.yaml."
         )
     return Sources(
         *(

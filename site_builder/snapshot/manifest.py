@@ -3,17 +3,38 @@
 import hashlib
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from site_builder.errors import InputError, NewerFormatError, quoted
+from site_builder.errors import InputError, quoted
+from site_builder.snapshot.shape import check_format, check_shape
 
 FORMAT = 1
 FILE_NAMES = ("ledger.csv", "ledger.jsonl", "odds.csv", "tournament.json", "preregistration.yaml")
 FOLDER_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d{4}Z")
 MAX_BYTES = 2**26
+SHAPE = {
+    "id": str,
+    "backdated": bool,
+    "files": {...: str},
+    "previous": dict | None,
+    "preregistered_at": str | None,
+    "headline": [{...: str | int | float | None}],
+    "games": {...: int},
+    "findings": [{"kind": str, ...: str | None}],
+    "n_findings": int,
+}
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What a snapshot changed of the one before it. It is sealed, so that no old ledger is read again."""
+
+    games: dict[str, int] = field(default_factory=dict)
+    findings: list[dict[str, Any]] = field(default_factory=list)
+    n_findings: int = 0
 
 
 @dataclass(frozen=True)
@@ -55,43 +76,15 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def check_format(document: Any, newest: int, path: Path) -> None:
-    number = document.get("format") if isinstance(document, dict) else None
-    if type(number) is not int or number < 1:
-        raise InputError(f"{path}: there is no format number, so site-builder did not write this file.")
-    if number > newest:
-        raise NewerFormatError(
-            f"{path}: format {number} is newer than this site-builder reads (format {newest}). Upgrade site-builder."
-        )
-
-
 def read_manifest(folder: Path) -> Manifest:
     path = folder / "manifest.json"
     if not path.is_file() or path.stat().st_size > MAX_BYTES:
         raise InputError(f"{folder}: this is not a snapshot, since it has no manifest.json that can be read.")
-    raw = path.read_bytes()
     try:
-        document = json.loads(raw)
-        check_format(document, FORMAT, path)
-        previous = document["previous"] or {"id": None, "sha256": None}
-        manifest = Manifest(
-            folder=folder,
-            sha256=hashlib.sha256(raw).hexdigest(),
-            id=document["id"],
-            time=datetime.fromisoformat(document["id"].removesuffix("Z")),
-            backdated=bool(document["backdated"]),
-            files=dict(document["files"].items()),
-            previous_id=previous["id"] and str(previous["id"]),
-            previous_sha256=previous["sha256"],
-            preregistered_at=document["preregistered_at"],
-            headline=[dict(row) for row in document["headline"]],
-            games=dict(document["games"]),
-            findings=[dict(finding) for finding in document["findings"]],
-            n_findings=int(document["n_findings"]),
-        )
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        manifest = _parse(path)
+    except (ValueError, KeyError, TypeError, RecursionError) as error:
         raise InputError(
-            f"{path}: the manifest is damaged ({error!r}). Restore it from version control."
+            f"{path}: the manifest is damaged ({quoted(error)}). Restore it from version control."
         ) from None
     for name in manifest.files:
         if name not in FILE_NAMES:
@@ -102,6 +95,23 @@ def read_manifest(folder: Path) -> Manifest:
             f"{path}: its id {quoted(manifest.id)} is not that of its folder. Restore the bundle."
         )
     return manifest
+
+
+def _parse(path: Path) -> Manifest:
+    raw = path.read_bytes()
+    document = json.loads(raw)
+    check_format(document, FORMAT, path)
+    check_shape(document, SHAPE)
+    previous = document["previous"] or {}
+    check_shape(previous, {"id": str, "sha256": str} if previous else {})
+    return Manifest(
+        folder=path.parent,
+        sha256=hashlib.sha256(raw).hexdigest(),
+        time=datetime.fromisoformat(document["id"].removesuffix("Z")),
+        previous_id=previous.get("id"),
+        previous_sha256=previous.get("sha256"),
+        **{key: document[key] for key in SHAPE if key != "previous"},
+    )
 
 
 def file_faults(manifest: Manifest) -> list[str]:

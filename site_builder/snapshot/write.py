@@ -8,15 +8,18 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from site_builder.config import Reading
 from site_builder.disk import write_files
+from site_builder.errors import InputError, quietly
 from site_builder.ingest import fields as f
 from site_builder.ingest.dataset import Dataset, one_row_a_match
 from site_builder.ingest.export import to_csv
 from site_builder.snapshot import Snapshot
-from site_builder.snapshot.manifest import FORMAT, Manifest
+from site_builder.snapshot.load import load_bundle
+from site_builder.snapshot.manifest import FORMAT, Audit, Manifest
 
 
-def bundle_files(snapshot: Snapshot) -> dict[str, bytes]:
+def _bundle_files(snapshot: Snapshot) -> dict[str, bytes]:
     """Only recognised fields are written, so a private column never enters a bundle."""
     files = {"ledger.csv": to_csv(snapshot.dataset.ledger, f.LEDGER_FIELDS)}
     if len(snapshot.dataset.quotes):
@@ -40,6 +43,8 @@ def _odds_csv(dataset: Dataset) -> bytes:
     }
     is_ambiguous = matches["match_id"].duplicated().any() or (quotes["competition"].notna() & ~joined).any()
     fields = [field for field in (*f.MATCH_KEYS, *f.QUOTE_FIELDS) if field != "competition" or is_ambiguous]
+    # Arrow's CSV writer emits stray memory for text whose first chunk is empty; a category has one chunk.
+    keys["book"] = quotes["book"].astype("category")
     return to_csv(quotes.assign(**keys), fields, always=("match_id", "market", "side", "line"))
 
 
@@ -48,12 +53,14 @@ def json_bytes(document: Any) -> bytes:
 
 
 def write_bundle(
-    folder: Path, files: Mapping[str, bytes], previous: Manifest | None, details: Mapping[str, Any]
+    folder: Path, snapshot: Snapshot, facts: Mapping[str, Any], audit: Audit, previous: Manifest | None
 ) -> None:
     """The caller holds the lock on the folder of snapshots."""
+    files = _bundle_files(snapshot)
     manifest = {
         "format": FORMAT,
-        **details,
+        **facts,
+        **asdict(audit),
         "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
         "previous": previous and {"id": previous.id, "sha256": previous.sha256},
     }
@@ -61,6 +68,25 @@ def write_bundle(
     shutil.rmtree(stage, ignore_errors=True)
     try:
         write_files(stage, {**files, "manifest.json": json_bytes(manifest)}, durable=True)
+        _check_reads_back(stage, snapshot.dataset)
         stage.rename(folder)
     finally:
         shutil.rmtree(stage, ignore_errors=True)
+
+
+def _check_reads_back(stage: Path, written: Dataset) -> None:
+    """A bundle is for good, and every later one builds on it, so one that has lost rows is never sealed."""
+    refusal = "Nothing was sealed, since the bundle did not read back as it was written. Please report this."
+    try:
+        with quietly():
+            read = load_bundle(stage, Reading()).dataset
+    except InputError as error:
+        raise InputError(refusal, *error.problems) from None
+    if any(found < wanted for found, wanted in zip(_tally(read), _tally(written), strict=True)):
+        raise InputError(refusal)
+
+
+def _tally(dataset: Dataset) -> tuple[int, ...]:
+    ledger, quotes = dataset.ledger, dataset.quotes
+    flags = f.has_forecast(ledger), f.has_any(ledger, f.RESULT_FIELDS), quotes["match"] >= 0
+    return len(ledger), len(quotes), *(int(flag.sum()) for flag in flags)

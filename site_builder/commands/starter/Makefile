@@ -1,5 +1,5 @@
 # The daily routine is `make snapshot diff publish`.
-SITE_BUILDER ?= $(if $(shell command -v site-builder),site-builder,@PYTHON@ -m site_builder)
+SITE_BUILDER ?= $(if $(shell command -v site-builder 2>/dev/null),site-builder,@PYTHON@ -m site_builder)
 
 .PHONY: site snapshot diff serve verify publish
 .NOTPARALLEL:
@@ -11,9 +11,9 @@ site:
 snapshot:
 	$(SITE_BUILDER) snapshot
 
-# Exit status 1 only says that something changed.
+# The first snapshot has nothing to be compared with. Exit status 1 only says that something changed.
 diff:
-	$(SITE_BUILDER) diff || test $$? -eq 1
+	@set -- snapshots/*Z; test $$# -lt 2 || $(SITE_BUILDER) diff || test $$? -eq 1
 
 serve:
 	$(SITE_BUILDER) serve
