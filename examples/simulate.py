@@ -114,11 +114,11 @@ def _seeding(size: int) -> list[int]:
 
 
 def simulate_odds(ledger: pd.DataFrame, seed: int = 2) -> pd.DataFrame:
-    """Eight quotes a game: a moneyline, a spread and a total, as they opened and as they closed."""
+    """A moneyline, a spread and a total for each game, at three times up to its close."""
     rng = np.random.default_rng(seed)
     n, quotes = len(ledger), []
     miss = rng.normal(0, 1.6, n)
-    for hours, noise in ((70, 1.7), (0.5, 0.0)):
+    for hours, noise in ((80, 1.7), (58, 1.2), (0.5, 0.0)):
         margin = ledger["true_margin"] + miss + rng.normal(0, noise, n)
         total = ledger["true_total"] + miss + rng.normal(0, noise, n)
         chance = ndtr(margin / 10.6).clip(0.012, 0.988)

@@ -1,4 +1,5 @@
 import json
+from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -83,3 +84,13 @@ def real_data():
     if not REAL_DATA.is_dir():
         pytest.skip("the real data files are not on this machine")
     return REAL_DATA
+
+
+@pytest.fixture(scope="session")
+def example_site(tmp_path_factory):
+    """What `make site` builds, with the page of `diff --html` beside it."""
+    site = tmp_path_factory.mktemp("example").resolve() / "site"
+    with chdir(Path(__file__).parents[1]):
+        assert main(["build", "--out", str(site)]) == 0
+        assert main(["diff", "--html", str(site.parent / "diff.html")]) == 1
+    return site

@@ -26,13 +26,13 @@ def _from(rows: Rows) -> alt.Chart:
     return alt.Chart({"values": rows})  # type: ignore[arg-type]
 
 
-def _finish(*layers: Chart, height: int = HEIGHT, left: int = 52) -> alt.LayerChart:
+def _finish(*layers: Chart, height: int = HEIGHT, left: int = 52, bottom: int = 60) -> alt.LayerChart:
     # Fixed sizes, so that no machine's fonts can change the layout. The margins allow for a phone's larger type.
     chart: alt.LayerChart = alt.layer(*layers).properties(
         width=WIDTH - left - 24,
-        height=height - 96,
+        height=height - 36 - bottom,
         autosize="none",
-        padding={"left": left, "right": 24, "top": 36, "bottom": 60},
+        padding={"left": left, "right": 24, "top": 36, "bottom": bottom},
         config={
             "aria": True,
             "background": "transparent",
@@ -219,6 +219,8 @@ def score_over_time(periods: Rows) -> alt.LayerChart:
         _line(running, x, y, ACCENT, 3),
         _dots(running, x, y, ACCENT, 12),
         left=58,
+        height=280,
+        bottom=36,
     )
 
 
@@ -229,7 +231,9 @@ def history(figures: Rows) -> alt.LayerChart:
     ]
     x, y = _time_axis([point["x"] for point in points]), _y(METRIC_TITLES[figures[0]["metric"]], tickCount=4)
     marked = points[:: -1 - len(points) // MAX_MARKED_POINTS]
-    return _finish(_line(points, x, y, ACCENT, 2.5), _dots(marked, x, y, ACCENT, 40), height=240, left=80)
+    return _finish(
+        _line(points, x, y, ACCENT, 2.5), _dots(marked, x, y, ACCENT, 40), height=220, left=80, bottom=36
+    )
 
 
 def before_and_after(figures: Rows) -> alt.LayerChart:

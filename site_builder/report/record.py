@@ -1,12 +1,16 @@
 """The ledger over time, and the single games worth naming."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from site_builder.games import Games, Slice
 from site_builder.ingest.fields import OUTCOMES
-from site_builder.report.rows import Row, Tables, name_games, records
+from site_builder.report.rows import Row, Tables, judge, name_games, records, with_bounds
 from site_builder.sample import Sample
 from site_builder.stats import Ints
+from site_builder.stats.intervals import interval
+from site_builder.stats.statistics import difference, mean, rmse
 
 MAX_PERIODS = 48
 SURPRISES = 10
@@ -27,6 +31,7 @@ def tables(games: Games, of: Slice) -> Tables:
     next_up = np.flatnonzero(~(unsettled.time < last_played))[:LATEST]
     return {
         "score_over_time": _over_time(settled),
+        "trend": _trend(settled),
         "surprises": _games(games, settled, worst),
         "latest_forecasts": _games(games, unsettled, next_up[::-1])
         + _games(games, settled, np.arange(len(settled))[::-1][:LATEST]),
@@ -52,6 +57,19 @@ def _games(games: Games, sample: Sample, chosen: Ints) -> list[Row]:
         }
     )
     return [name | figure for name, figure in zip(name_games(games.ledger, sample.row), figures, strict=True)]
+
+
+def _trend(sample: Sample) -> list[Row]:
+    """The later half of the games against the earlier."""
+    statistic, values = (mean, sample.log_loss) if sample.has_chances.any() else (rmse, sample.error)
+    known = ~np.isnan(values) & ~np.isnat(sample.time)
+    is_later = known.cumsum() > known.sum() / 2
+    earlier, later = (statistic(np.where(known & half, values, np.nan)) for half in (~is_later, is_later))
+    change = interval(difference(later, earlier), sample.schedule)
+    verdict = judge(replace(change, n=min(earlier.n, later.n)), 0, "improved", "worsened")
+    return [
+        {"earlier": earlier.value, "later": later.value, **with_bounds("move", change), "verdict": verdict}
+    ]
 
 
 def _over_time(sample: Sample) -> list[Row]:

@@ -1,0 +1,123 @@
+"""Every kind of page of the example site, in Chromium."""
+
+import os
+import shutil
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import sync_playwright
+
+PAGES = [
+    "index",
+    "calibration",
+    "ledger",
+    "divergence",
+    "preregistration",
+    "models",
+    "methods",
+    "history",
+    "glossary",
+    "three-way",
+    "diff",
+]
+WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+UNFOLD = "document.querySelectorAll('details').forEach(details => details.open = true)"
+OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "Chromium is not installed, so pages cannot be tried in a browser"
+        )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def visit(browser, example_site):
+    """Opens a page from disk. Afterwards, nothing may have failed or come from outside the site."""
+    contexts, faults = [], []
+    paths = {
+        "three-way": next(example_site.glob("serie-a-poisson*/ledger.html")),
+        "diff": example_site.parent / "diff.html",
+    }
+
+    def open_page(name, **options):
+        contexts.append(browser.new_context(offline=True, **options))
+        page, path = contexts[-1].new_page(), paths.get(name, example_site / f"{name}.html")
+        inside = (path.as_uri(), "data:") if name == "diff" else example_site.as_uri()
+        page.on("request", lambda request: request.url.startswith(inside) or faults.append(request.url))
+        page.on("requestfailed", lambda request: faults.append(request.url))
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.goto(path.as_uri())
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+def test_page_is_accessible_and_never_scrolls_sideways(visit, name, scheme, width):
+    page = visit(name, color_scheme=scheme, viewport={"width": width, "height": 800})
+    if name != "diff":
+        page.evaluate(UNFOLD)
+    assert page.evaluate(OVERFLOW) == 0
+    violations = (
+        Axe().run(page, options={"runOnly": WCAG, "preload": False, "resultTypes": ["violations"]}).response["violations"]
+    )
+    assert [(violation["id"], violation["nodes"][0]["html"]) for violation in violations] == []
+
+
+def test_without_script_tables_unfold_and_terms_explain_themselves_by_keyboard(visit):
+    page = visit("calibration", java_script_enabled=False, viewport={"width": 360, "height": 800})
+    page.locator("summary", has_text="buckets").press("Enter")
+    assert page.locator("#table-buckets").is_visible()
+    term = page.locator("a.term").first
+    hint = "term => getComputedStyle(term, '::after').content"
+    assert term.evaluate(hint) == "none"
+    term.focus()
+    assert term.get_attribute("data-plain") in term.evaluate(hint)
+    assert page.evaluate(OVERFLOW) == 0
+
+
+def test_tab_reaches_every_link_and_escape_dismisses_a_hint(visit):
+    page = visit("index")
+    page.evaluate("addEventListener('focusin', event => event.target.dataset.reached = 1)")
+    for _ in range(page.locator("a:visible, summary, [tabindex]").count()):
+        page.keyboard.press("Tab")
+    assert page.locator("a:not([data-reached]):visible").count() == 0
+    term = page.locator("a.term").first
+    term.focus()
+    page.keyboard.press("Escape")
+    assert term.evaluate("term => getComputedStyle(term, '::after').display") == "none"
+
+
+@pytest.mark.parametrize("name", ["calibration", "three-way", "models", "history"])
+def test_charts_are_legible_on_a_phone_and_give_their_values(visit, name):
+    page = visit(name, viewport={"width": 360, "height": 800})
+    charts = page.locator("figure svg").all()
+    assert charts
+    for chart in charts:
+        assert chart.get_attribute("aria-label") and chart.locator("title").count() > 1
+        boxes = chart.evaluate(
+            "svg => [...svg.querySelectorAll('text')].map(text => text.getBoundingClientRect().toJSON())"
+        )
+        assert all(
+            box["height"] >= 11 and box["left"] >= 0 and box["right"] <= 360 for box in boxes if box["width"]
+        )
+
+
+def test_on_paper_tables_fit_and_the_page_is_light(visit):
+    page = visit("calibration", color_scheme="dark", viewport={"width": 700, "height": 900})
+    page.emulate_media(media="print")
+    assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(255, 255, 255)"
+    assert not page.locator(".masthead nav").is_visible()
+    assert page.locator("#table-buckets").evaluate("table => table.checkVisibility()")
+    assert page.evaluate(OVERFLOW) == 0
