@@ -71,7 +71,8 @@ def build(given: Inputs) -> None:
         rows = len(pd.read_csv(inputs.ledger, usecols=[0]))
         for label, files in {"": [inputs.ledger], " and odds": inputs.files}.items():
             site, script = medians(ours("build", *files), one_page(inputs.ledger), runs=5)
-            result = f"{site:.2f} s to {script:.2f} s: {script / site:.2f}× faster, {peak_mib(ours('build', *files)):.0f} MiB"
+            peak = peak_mib(ours("build", *files))
+            result = f"{site:.2f} s to {script:.2f} s: {script / site:.2f}× faster, {peak:.0f} MiB"
             show(f"{rows:,} games{label}", result, "2×", script >= 2 * site)
 
 

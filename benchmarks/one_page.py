@@ -15,9 +15,11 @@ from scipy import stats
 
 CUTOFFS = [5, 8, 10, 12, 14, 16, 18, 20, 22, 25, 28]
 PAGE = """<!doctype html><html lang=en><meta charset=utf-8><title>Calibration</title>
-<h1>Calibration</h1><p>{{ n }} games, {{ seasons }} seasons, mean gate {{ mean_gate }}, sigma gate {{ sigma_gate }}.
+<h1>Calibration</h1>
+<p>{{ n }} games, {{ seasons }} seasons, mean gate {{ mean_gate }}, sigma gate {{ sigma_gate }}.
 <h2>Mean</h2>{{ rmse_chart }}<h2>Sigma</h2>{{ sigma_chart }}<h2>Bands</h2>{{ table(bands) }}<p>{{ tails }}
-<h2>Cumulative rows</h2>{{ table(cumulative) }}<details><summary>Buckets</summary>{{ table(buckets) }}</details>
+<h2>Cumulative rows</h2>{{ table(cumulative) }}
+<details><summary>Buckets</summary>{{ table(buckets) }}</details>
 <h2>Tournament</h2>{{ table(tournament) }}</html>"""
 
 

@@ -19,7 +19,8 @@ class Wording:
 
 def load_wording(project: Path) -> Wording:
     """The project's words add to the packaged ones, or replace them."""
-    labels, tones = {}, {}
+    labels: dict[str, str] = {}
+    tones: dict[str, str] = {}
     for path in layers(project, "content/_words.yaml"):
         for group, entries in read_yaml(path).mapping(("good", "bad", "neutral", "plain")).items():
             labels |= entries.text_mapping()

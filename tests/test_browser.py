@@ -70,7 +70,9 @@ def test_page_is_accessible_and_never_scrolls_sideways(visit, name, scheme, widt
         page.evaluate(UNFOLD)
     assert page.evaluate(OVERFLOW) == 0
     violations = (
-        Axe().run(page, options={"runOnly": WCAG, "preload": False, "resultTypes": ["violations"]}).response["violations"]
+        Axe()
+        .run(page, options={"runOnly": WCAG, "preload": False, "resultTypes": ["violations"]})
+        .response["violations"]
     )
     assert [(violation["id"], violation["nodes"][0]["html"]) for violation in violations] == []
 

@@ -69,7 +69,10 @@ def test_the_wheel_builds_a_site_outside_the_checkout(project, league):
     with zipfile.ZipFile(next(project.folder.glob("*.whl"))) as wheel:
         wheel.extractall("installed")
     project.write("work/ledger.csv", league)
-    script = "import sys, site_builder.cli as cli; assert 'installed' in cli.__file__; sys.exit(cli.main(['init']) or cli.main(['build', 'ledger.csv']))"
+    script = (
+        "import sys, site_builder.cli as cli; assert 'installed' in cli.__file__; "
+        "sys.exit(cli.main(['init']) or cli.main(['build', 'ledger.csv']))"
+    )
     subprocess.run(
         [sys.executable, "-c", script],
         cwd="work",

@@ -9,7 +9,8 @@ from site_builder.site.glossary import load_glossary
 ESSAY = r"""# My essay
 
 We scored {{ summary.n_scored }} games, for $50k to $60k. The volatility gate is a gate. A pit is no PIT.
-RMSE twice: RMSE. `log-loss` in code, \(\text{bias} * a_1 * b_2\) in a formula, [Brier score](ledger.html) in a link.
+RMSE twice: RMSE. `log-loss` in code, \(\text{bias} * a_1 * b_2\) in a formula,
+[Brier score](ledger.html) in a link.
 The model is {{ model }}, and here is the [[edge]] and my Hunch, café σ.
 
 ## Bias in a heading
@@ -99,11 +100,36 @@ def test_pages_words_and_templates_are_replaced_file_by_file(project, ledger):
 
 def test_glossary_defines_the_fields_terms_under_distinct_stable_anchors():
     glossary = load_glossary([DEFAULTS / "glossary.yaml"])
-    names = (
-        "Brier score, Calibration, CLV, Confidence interval, De-vigging, Dixon-Coles correction, Divergence, Edge, "
-        "Elo rating, Gate, Kill criterion, Log-loss, M★, Monte Carlo simulation, Poisson model, Pre-registration, "
-        "RPS, Snapshot, Volatility gate, RMSE, Bias, sd(z), Mean gate, σ gate, Bootstrap, Walk-forward, PIT, CRPS"
-    ).split(", ")
+    names = [
+        "Brier score",
+        "Calibration",
+        "CLV",
+        "Confidence interval",
+        "De-vigging",
+        "Dixon-Coles correction",
+        "Divergence",
+        "Edge",
+        "Elo rating",
+        "Gate",
+        "Kill criterion",
+        "Log-loss",
+        "M★",
+        "Monte Carlo simulation",
+        "Poisson model",
+        "Pre-registration",
+        "RPS",
+        "Snapshot",
+        "Volatility gate",
+        "RMSE",
+        "Bias",
+        "sd(z)",
+        "Mean gate",
+        "σ gate",
+        "Bootstrap",
+        "Walk-forward",
+        "PIT",
+        "CRPS",
+    ]
     assert len({glossary.find(name).anchor for name in names}) == len(names)
     assert [glossary.find(name).anchor for name in ("M★", "σ gate", "gate")] == [
         "m-star",

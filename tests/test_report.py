@@ -167,7 +167,7 @@ def test_covers_count_pushes_apart_and_moves_count_only_moves(project):
 
 def test_clv_is_the_log_ratio_on_the_result_and_a_draw_is_taken_out_of_both(project):
     """Prices of 2, 4 and 4 are 2/3 against 1/3 without the draw."""
-    rows = "match_id,p_home,outcome,home_price,draw_price,away_price\na,0.8,home,2,4,4\nb,0.6,away,2,4,4\nc,0.5,draw,2,4,4\n"
+    rows = "p_home,outcome,home_price,draw_price,away_price\n0.8,home,2,4,4\n0.6,away,2,4,4\n0.5,draw,2,4,4\n"
     tables = project.tables(project.write("ledger.csv", rows))
     assert tables["clv"][0]["clv"] == pytest.approx(10_000 * np.mean(np.log([0.8 / (2 / 3), 0.4 / (1 / 3)])))
     assert tables["versus_market"][0]["n"] == 2

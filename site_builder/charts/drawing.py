@@ -1,7 +1,7 @@
 """The charts. They draw tables, and compute no statistic."""
 
 from datetime import date
-from typing import Any
+from typing import Any, cast
 
 import altair as alt
 
@@ -23,12 +23,12 @@ Chart = alt.Chart | alt.LayerChart
 
 def _from(rows: Rows) -> alt.Chart:
     """Inline values, as a plain dictionary: Altair would otherwise look for DataFrame libraries to import."""
-    return alt.Chart({"values": rows})  # type: ignore[arg-type]
+    return alt.Chart({"values": rows})
 
 
 def _finish(*layers: Chart, height: int = HEIGHT, left: int = 52, bottom: int = 60) -> alt.LayerChart:
-    # Fixed sizes, so that no machine's fonts can change the layout. The margins allow for a phone's larger type.
-    chart: alt.LayerChart = alt.layer(*layers).properties(
+    # Fixed sizes, so that no machine's fonts change the layout. The margins allow for a phone's larger type.
+    chart: alt.LayerChart = alt.LayerChart(layer=list(layers)).properties(
         width=WIDTH - left - 24,
         height=height - 36 - bottom,
         autosize="none",
@@ -66,12 +66,13 @@ def _y(title: str, **axis: Any) -> alt.Y:
 def _dots(rows: Rows, x: alt.X, y: alt.Y, colour: str, size: int, **style: Any) -> alt.Chart:
     """Points that show their `note` on hover."""
     marks = _from(rows).mark_point(filled=True, opacity=1, color=colour, size=size, **style)
-    return marks.encode(x=x, y=y, description="note:N")
+    return cast(alt.Chart, marks.encode(x=x, y=y, description="note:N"))
 
 
 def _line(rows: Rows, x: alt.X, y: alt.Y, colour: str, width: float, **style: Any) -> alt.Chart:
     points = [{"x": row["x"], "y": row["y"]} for row in rows]
-    return _from(points).mark_line(color=colour, strokeWidth=width, aria=False, **style).encode(x=x, y=y)
+    line = _from(points).mark_line(color=colour, strokeWidth=width, aria=False, **style)
+    return cast(alt.Chart, line.encode(x=x, y=y))
 
 
 def _through_season(
@@ -82,7 +83,8 @@ def _through_season(
             {
                 "x": row[key],
                 "y": row[column],
-                "note": f"{says.format(row[key])}{'+' * row.get('pooled', 0)}: {row[column]:.3f} in {row['n']:,} games",
+                "note": f"{says.format(row[key])}{'+' * row.get('pooled', 0)}: "
+                f"{row[column]:.3f} in {row['n']:,} games",
             }
             for row in _numbers(rows, column)
             if row[key] is not None
@@ -178,7 +180,8 @@ def reliability(bins: Rows) -> alt.LayerChart:
                     "low": row["observed_low"],
                     "high": row["observed_high"],
                 },
-                "note": f"{outcome.capitalize()}: given {row['mean_forecast']:.1%}, happened {row['observed']:.1%} of {row['n']:,} times",
+                "note": f"{outcome.capitalize()}: given {row['mean_forecast']:.1%}, "
+                f"happened {row['observed']:.1%} of {row['n']:,} times",
             }
             for row in bins
             if row["outcome"] == outcome

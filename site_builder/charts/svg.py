@@ -12,6 +12,10 @@ import vl_convert
 
 from site_builder.charts import Rows
 
+UNNEEDED = re.compile(
+    r' (?:xmlns(?::xlink)?|version|class|role|aria-[\w-]+|pointer-events|font-[\w-]+)="[^"]*"'
+)
+
 
 def render(name: str, tables: list[Rows]) -> str:
     from altair.utils.schemapi import debug_mode
@@ -39,11 +43,10 @@ def _tidy(svg: str) -> str:
         svg,
     )
     svg = re.sub(r'<path aria-label="([^"]*)"([^>]*)/>', r"<path\2><title>\1</title></path>", svg)
-    unneeded = r' (?:xmlns(?::xlink)?|version|class|role|aria-[\w-]+|pointer-events|font-[\w-]+)="[^"]*"| opacity="1"'
 
     def lean(tag: re.Match[str]) -> str:
         return re.sub(
-            r"-?\d+\.\d{3,}(?:e-\d+)?", lambda number: f"{float(number[0]):.2f}", re.sub(unneeded, "", tag[0])
+            r"-?\d+\.\d{3,}(?:e-\d+)?", lambda number: f"{float(number[0]):.2f}", UNNEEDED.sub("", tag[0])
         )
 
     return re.sub(r"<[a-z][^>]*>", lean, svg)

@@ -2,7 +2,8 @@
 
 import json
 import logging
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import asdict
 from typing import Any
 
@@ -12,6 +13,7 @@ from site_builder import __version__
 from site_builder.config import GateRules
 from site_builder.errors import printable, quoted
 from site_builder.games import Games, Slice
+from site_builder.ingest.fields import MARKET_MODEL
 from site_builder.market import QUOTE_STATUSES
 from site_builder.report import (
     accuracy,
@@ -50,6 +52,7 @@ BLOCKS = (
     versus_market,
     recalibration,
 )
+ALWAYS_PRESENT = ("summary", "left_out", "kill_criterion", "champion_candidates", "tournament_chances")
 LARGE_LEDGER = 500_000
 
 
@@ -57,72 +60,22 @@ def build_report(
     snapshot: Snapshot, games: Games, on_block: Callable[[Tables], None] | None = None
 ) -> Report:
     """`on_block` is given each block's tables as they are finished, so that charts can start early."""
-    tables: Tables = {
-        name: []
-        for name in ("summary", "left_out", "kill_criterion", "champion_candidates", "tournament_chances")
-    }
+    promised = snapshot.preregistration
+    rules = GateRules(**{**games.scoring.gate, **(promised.gate if promised else {})})
+    champions = commitments.champions(games, promised, snapshot.time) if promised else []
+    primary = _primary(games, [champion for champion, _ in champions])
 
-    def add(competition: str, model: str, found: Tables) -> None:
+    tables: Tables = {name: [] for name in ALWAYS_PRESENT}
+    for competition, model, found in _blocks(snapshot, games, champions, rules, primary):
+        whose = {"competition": competition, "model": model}
         named = {
-            name: [
-                {
-                    "competition": competition,
-                    "model": model,
-                    **{key: strict(value) for key, value in row.items()},
-                }
-                for row in rows
-            ]
+            name: [whose | {key: strict(value) for key, value in row.items()} for row in rows]
             for name, rows in found.items()
         }
         if on_block:
             on_block(named)
         for name, rows in named.items():
             tables.setdefault(name, []).extend(rows)
-
-    promised = snapshot.preregistration
-    competitions = list(dict.fromkeys(one.competition for one in games.slices))
-    champions = []
-    for competition in competitions if promised else ():
-        assert promised
-        champion, candidates = commitments.choose_champion(games.rivals(competition), promised)
-        if champion:
-            champions.append(champion)
-            verdict = commitments.kill_criterion(games, champion, promised, snapshot.time)
-            add(competition, champion.model, {"kill_criterion": [verdict], "champion_candidates": candidates})
-    frozen = {row["competition"] for row in tables["kill_criterion"] if row["status"] == "fired"}
-    rules = GateRules(**{**games.scoring.gate, **(promised.gate if promised else {})})
-    primary = _primary(games, champions)
-
-    for one in games.slices:
-        if len(games.ledger) >= LARGE_LEDGER:
-            log.info(f"Scoring {_name(one)} …")
-        found: Tables = {}
-        for block in BLOCKS:
-            found |= (made := block.tables(games, one))
-            add(one.competition, one.model, made)
-        add(one.competition, one.model, summary.tables(games, one, found))
-        add(
-            one.competition,
-            one.model,
-            divergence.tables(
-                games,
-                one,
-                snapshot.time,
-                rules,
-                promised and promised.excluded_matches,
-                one.competition in frozen,
-            ),
-        )
-    for competition in competitions:
-        if row := accuracy.market_scores(games, competition):
-            add(competition, "market", {"scores": [row]})
-    if snapshot.tournament:
-        host = chances.host(games, snapshot.tournament, primary)
-        add(
-            host.competition,
-            host.model,
-            {"tournament_chances": chances.rows(snapshot.tournament)},
-        )
     _log_accounts(games, tables)
 
     own = snapshot.history[-1] if snapshot.history else None
@@ -147,6 +100,32 @@ def build_report(
     }
 
 
+def _blocks(
+    snapshot: Snapshot, games: Games, champions: list[tuple[Slice, Tables]], rules: GateRules, primary: Slice
+) -> Iterator[tuple[str, str, Tables]]:
+    """Each block's tables, with the competition and model that they belong to."""
+    excluded = snapshot.preregistration.excluded_matches if snapshot.preregistration else None
+    frozen = {one.competition for one, found in champions if found["kill_criterion"][0]["status"] == "fired"}
+    for one in games.slices:
+        if len(games.ledger) >= LARGE_LEDGER:
+            log.info(printable(f"Scoring {one.competition}, {one.model} …"))
+        so_far: Tables = {}
+        for block in BLOCKS:
+            so_far |= (found := block.tables(games, one))
+            yield one.competition, one.model, found
+        yield one.competition, one.model, summary.tables(games, one, so_far)
+        gaps = divergence.tables(games, one, snapshot.time, rules, excluded, one.competition in frozen)
+        yield one.competition, one.model, gaps
+    for one, found in champions:
+        yield one.competition, one.model, found
+    for competition in dict.fromkeys(one.competition for one in games.slices):
+        if row := accuracy.market_scores(games, competition):
+            yield competition, MARKET_MODEL, {"scores": [row]}
+    if snapshot.tournament:
+        host = chances.host(games, snapshot.tournament, primary)
+        yield host.competition, host.model, {"tournament_chances": chances.rows(snapshot.tournament)}
+
+
 def _link(manifest: Manifest, primary: Slice) -> Row:
     """One snapshot of the chain, with the primary model's figures as they stood."""
     own = (
@@ -169,29 +148,22 @@ def _primary(games: Games, champions: list[Slice]) -> Slice:
     wanted = games.scoring.primary
     matching = [one for one in games.slices if all(getattr(one, key) == name for key, name in wanted.items())]
     if not matching:
-        log.warning(
-            f"site.yaml: primary names {' and '.join(map(quoted, wanted.values()))}, which this ledger lacks. The default is shown."
-        )
+        names = " and ".join(map(quoted, wanted.values()))
+        log.warning(f"site.yaml: primary names {names}, which this ledger lacks. The default is shown.")
     return max(
         matching or games.slices,
         key=lambda one: (any(one is champion for champion in champions), len(one.settled), len(one.statuses)),
     )
 
 
-def _name(one: Slice) -> str:
-    return printable(f"{one.competition}, {one.model}")
-
-
 def _log_accounts(games: Games, tables: Tables) -> None:
-    def counted(rows: list[Row]) -> str:
-        totals: dict[str, int] = {}
-        for row in rows:
-            totals[row["reason"]] = totals.get(row["reason"], 0) + row["n"]
-        return ", ".join(f"{n:,} {reason.replace('_', ' ')}" for reason, n in totals.items()) or "none"
+    def listed(counts: Iterable[tuple[str, int]]) -> str:
+        return ", ".join(f"{n:,} {reason.replace('_', ' ')}" for reason, n in counts if n) or "none"
 
-    scored, rows = (sum(row[name] for row in tables["summary"]) for name in ("n_scored", "n_rows"))
-    log.info(f"Scored {scored:,} of {rows:,} rows. Left out: {counted(tables['left_out'])}.")
+    left_out = sum((Counter({row["reason"]: row["n"]}) for row in tables["left_out"]), Counter[str]())
+    scored = sum(row["n_scored"] for row in tables["summary"])
+    log.info(
+        f"Scored {scored:,} of {scored + left_out.total():,} rows. Left out: {listed(left_out.items())}."
+    )
     if counts := np.bincount(games.market.quote_status).tolist():
-        log.info(
-            f"Quotes: {counted([{'reason': reason, 'n': n} for reason, n in zip(QUOTE_STATUSES, counts, strict=False) if n])}."
-        )
+        log.info(f"Quotes: {listed(zip(QUOTE_STATUSES, counts, strict=False))}.")

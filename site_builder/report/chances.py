@@ -24,7 +24,7 @@ def host(games: Games, tournament: Tournament, primary: Slice) -> Slice:
 
 def rows(tournament: Tournament) -> list[Row]:
     """The likeliest winner first."""
-    totals = np.sum(list(tournament.teams.values()) or [[0.0]], axis=0)
+    totals = np.sum(list(tournament.teams.values()) or [(0.0,)], axis=0)
     # Whichever way round the file lists its rounds, fewer teams reach a later one.
     order = np.argsort(-totals, kind="stable")[: len(tournament.rounds)]
     found = []

@@ -11,14 +11,31 @@ from site_builder.ingest.preregistration import UNIFORM, Preregistration
 from site_builder.ingest.sheet import plain
 from site_builder.report.paired import on_common_ground
 from site_builder.report.rivals import aligned
-from site_builder.report.rows import Row
+from site_builder.report.rows import Row, Tables
 from site_builder.stats import Bools, Floats, scores
 from site_builder.stats.statistics import average, sd
 
 STANDARD_ERRORS = 2
 
 
-def choose_champion(rivals: list[Slice], promised: Preregistration) -> tuple[Slice | None, list[Row]]:
+def champions(games: Games, promised: Preregistration, time: datetime | None) -> list[tuple[Slice, Tables]]:
+    """Each competition's champion, with its tables."""
+    competitions = dict.fromkeys(one.competition for one in games.slices)
+    chosen = (_choose(games.rivals(competition), promised) for competition in competitions)
+    return [
+        (
+            one,
+            {
+                "kill_criterion": [_kill_criterion(games, one, promised, time)],
+                "champion_candidates": candidates,
+            },
+        )
+        for one, candidates in chosen
+        if one
+    ]
+
+
+def _choose(rivals: list[Slice], promised: Preregistration) -> tuple[Slice | None, list[Row]]:
     """The champion among one competition's models, and each candidate's score if it was chosen by rule."""
     if promised.champion:
         return next((one for one in rivals if one.model == promised.champion), None), []
@@ -44,7 +61,7 @@ def choose_champion(rivals: list[Slice], promised: Preregistration) -> tuple[Sli
     return next(one for one in candidates if one.model == best), rows
 
 
-def kill_criterion(games: Games, champion: Slice, promised: Preregistration, time: datetime | None) -> Row:
+def _kill_criterion(games: Games, champion: Slice, promised: Preregistration, time: datetime | None) -> Row:
     """Judged once, on the games up to the checkpoint. Later games change nothing."""
     sample = champion.settled
     ours, theirs, observed = on_common_ground(sample, _baseline(games, champion, promised.baseline))

@@ -9,7 +9,7 @@ from site_builder.games import Games, Slice
 from site_builder.ingest import fields as f
 from site_builder.report.rows import Row, Tables, name_games
 from site_builder.sample import Sample
-from site_builder.stats import Floats, scores
+from site_builder.stats import Bools, scores
 
 
 def tables(
@@ -85,7 +85,7 @@ def _gated(
     move = np.round(np.abs(last - first).max(axis=0), 9)
     listed = np.array([name["match_id"] in (excluded or ()) for name in names])
     # For each rule: where it fires, and where it is known not to. A bare date can leave it neither.
-    checks: dict[str, tuple[Floats, Floats]] = {
+    checks: dict[str, tuple[Bools, Bools]] = {
         "named_event": (listed, ~listed & (excluded is not None)),
         "price_discovery": (soonest > rules.price_discovery_hours, latest <= rules.price_discovery_hours),
         "liquidity": (volume < rules.min_volume, volume >= rules.min_volume),

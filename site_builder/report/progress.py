@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from site_builder.games import Games, Slice
 from site_builder.report.rows import (
@@ -33,7 +34,7 @@ TOO_WIDE, TOO_NARROW, NO_SIGMA = "too_wide", "too_narrow", "no_sigma"
 class _Season:
     """The scored games in order of games played, so that each row and bucket is a run of them."""
 
-    played: Floats
+    played: NDArray[np.int16]
     error: Floats
     z: Floats
     brier: Floats
@@ -78,7 +79,11 @@ def tables(games: Games, of: Slice) -> Tables:
     order = np.argsort(played, kind="stable")
     brier = scores.brier(scored.chances, scored.observed, of.three_way)
     season = _Season(
-        *(values[order] for values in (played, scored.error, scored.z, brier, scored.log_loss)),
+        played[order],
+        scored.error[order],
+        scored.z[order],
+        brier[order],
+        scored.log_loss[order],
         scored.schedule.take(order),
     )
     cutoffs = [of.floor, *(cutoff for cutoff in games.scoring.cutoffs if cutoff > of.floor)]
@@ -146,7 +151,7 @@ def _mean_gate(season: _Season, cumulative: list[Row]) -> Row:
 
 
 def _sigma_gate(season: _Season, cumulative: list[Row]) -> Row:
-    """A later row's interval may hold 1 only because it is wider, so it must also differ from what came before."""
+    """A later row may hold 1 only because its interval is wider, so it must also differ from earlier games."""
     for position, row in enumerate(cumulative):
         if row["status"] != NOT_MEASURABLY_OFF:
             continue

@@ -81,7 +81,7 @@ def _over_time(sample: Sample) -> list[Row]:
         return []
     days = sample.time[known].astype("datetime64[D]")
     first_of_day = np.flatnonzero(np.diff(days.view(np.int64), prepend=-(2**40)))
-    for unit, (numpy_unit, length) in PERIODS.items():  # noqa: B007
+    for unit, (numpy_unit, length) in PERIODS.items():
         # Numpy's weeks start on a Thursday.
         shift = 3 if unit == "week" else 0
         counted = (days[first_of_day] + shift).astype(f"datetime64[{numpy_unit}]")

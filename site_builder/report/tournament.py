@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from site_builder.games import Games, Slice
-from site_builder.report.rows import Tables, judge, with_bounds
+from site_builder.report.rows import Row, Tables, judge, with_bounds
 from site_builder.stats.intervals import interval
 from site_builder.stats.statistics import average, root_mean_square, sd
 
@@ -25,7 +25,7 @@ def tables(games: Games, of: Slice) -> Tables:
             if not known.any():
                 continue
             error = predicted - actual
-            row = {
+            row: Row = {
                 "season": season,
                 "market": market,
                 "n": len(error),

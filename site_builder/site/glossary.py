@@ -94,7 +94,7 @@ def load_glossary(paths: Iterable[Path]) -> Glossary:
                 term = replace(term, anchor=terms[key].anchor)
             if key in own or any(other.anchor == term.anchor for name, other in terms.items() if name != key):
                 raise node.error(
-                    f"{quoted(term.name)} is defined twice, or shares its anchor. Keep one, or give it an `anchor`."
+                    f"{quoted(term.name)} repeats a name or anchor. Keep one, or give it an `anchor`."
                 )
             own.add(key)
             terms[key] = term

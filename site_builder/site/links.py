@@ -24,7 +24,8 @@ def check_links(
     """
     anchors = {url: {"", *map(unescape, ANCHOR.findall(html))} for url, html in pages.items()}
     is_customised = not all(sources.is_packaged(sources.paths[name]) for name in sources.texts)
-    checked, problems = dict(pages), {}
+    checked = dict(pages)
+    problems: dict[str, None] = {}
     for url, html in pages.items():
         for link in dict.fromkeys(LINK.findall(html)):
             if ELSEWHERE.match(link):
@@ -41,7 +42,8 @@ def check_links(
                     f"the link {quoted(link)} goes to a page that does not exist. {suggest(target, pages)}"
                 )
             elif target in pages and unquote(anchor) not in anchors[target]:
-                problem = f"the link {quoted(link)} goes to an anchor that {target} lacks. {suggest(anchor, sorted(anchors[target] - {''}))}"
+                hint = suggest(anchor, sorted(anchors[target] - {""}))
+                problem = f"the link {quoted(link)} goes to an anchor that {target} lacks. {hint}"
             else:
                 continue
             path, line = sources.locate(unescape(link).replace("../", ""), written_in[url]) or (

@@ -153,9 +153,10 @@ def _link_terms(html: str, glossary: Glossary, url: str, section: Section) -> st
 
     def named(name: str, text: str | None) -> str:
         if not (term := glossary.find(unescape(name))):
+            hint = suggest(name, (term.name for term in glossary.terms))
             raise ProseError(
                 f"[[{unescape(name)}",
-                f"the glossary has no term {quoted(name)}. {suggest(name, (term.name for term in glossary.terms))}",
+                f"the glossary has no term {quoted(name)}. {hint}",
             )
         return link(term, text or name)
 

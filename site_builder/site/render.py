@@ -165,7 +165,7 @@ class _Site:
         ]
 
     def _where(self, term: Term, drafts: list[_Draft]) -> list[tuple[str, str]]:
-        """The entry's own links, then the sections that use the term. Pages with nothing to show come last."""
+        """The entry's own links, then the sections that use the term. An empty page is a last resort."""
         titles, using, empty = {}, [], set()
         for draft in drafts:
             titles[draft.url] = draft.title

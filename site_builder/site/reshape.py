@@ -1,4 +1,4 @@
-"""Rows rearranged for a page's table or chart. Pages call these by name; nothing here computes a statistic."""
+"""Rows rearranged for a table or chart. Pages call these by name. Nothing here computes a statistic."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

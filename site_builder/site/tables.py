@@ -43,6 +43,10 @@ def _digits(row: Row) -> int:
     return fmt.SCORE_DIGITS.get(row.get("metric", ""), 4)
 
 
+def _fixed(digits: int, sign: bool) -> Callable[[Row, str], str]:
+    return lambda row, key: fmt.num(row[key], digits, sign)
+
+
 def _chances(row: Row, _: str) -> str:
     return " / ".join(fmt.pct(row[key], 0) for key in ("p_home", "p_draw", "p_away") if row[key] is not None)
 
@@ -65,8 +69,8 @@ NUMBER_FORMATS: dict[str, Callable[[Row, str], str]] = {
     "percent_span": lambda row, key: fmt.span(row, key, 1, target=-1, percent=True),
     "chances": _chances,
     "result": _result,
-    **{f"fixed{digits}": lambda row, key, digits=digits: fmt.num(row[key], digits) for digits in range(1, 5)},  # type: ignore[misc]
-    **{f"signed{digits}": lambda row, key, digits=digits: fmt.signed(row[key], digits) for digits in (1, 2)},  # type: ignore[misc]
+    **{f"fixed{digits}": _fixed(digits, sign=False) for digits in range(1, 5)},
+    **{f"signed{digits}": _fixed(digits, sign=True) for digits in range(1, 5)},
 }
 LABEL_FORMATS: dict[str, Callable[[Row, str], str]] = {
     "label": lambda row, key: str(row[key]),
@@ -150,10 +154,8 @@ def table_body(
         cells = "".join(
             f"<span>{escape(column.heading)} {_cell(row, column, words)}</span>" for column in group
         )
-        return (
-            cells
-            and f'<tr class="group"><th scope="rowgroup" colspan="{len(columns)}"><div>{cells}</div></th></tr>\n'
-        )
+        spanning = f'<th scope="rowgroup" colspan="{len(columns)}"><div>{cells}</div></th>'
+        return cells and f'<tr class="group">{spanning}</tr>\n'
 
     return Markup(
         "".join(

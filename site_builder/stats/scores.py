@@ -66,4 +66,4 @@ def over_same_outcomes(a: Floats, b: Floats) -> tuple[Floats, Floats, Bools]:
 
 def uniform(like: Floats) -> Floats:
     """Equal chances for the outcomes that each of these forecasts allows."""
-    return np.where(like[1] > 0, 1 / 3, np.array([[0.5], [0], [0.5]])) + 0 * like[0]
+    return np.asarray(np.where(like[1] > 0, 1 / 3, np.array([[0.5], [0], [0.5]])) + 0 * like[0])

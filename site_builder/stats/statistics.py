@@ -98,7 +98,7 @@ def slope(x: Floats, y: Floats) -> Statistic:
 
 
 def difference(a: Statistic, b: Statistic) -> Statistic:
-    """a − b over one list of games: paired where both have a game, a contrast where they have different ones."""
+    """a − b over one list of games: paired if both have the same games, and a contrast if they differ."""
     if not (a.terms and b.terms):
         return _undefined(a.present | b.present, a.value - b.value)
     split = len(a.terms)
