@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from site_builder.charts.studio import Studio
@@ -28,8 +29,9 @@ def diff(project: Path, pair: Sequence[str], settings: Settings, html: Path | No
         raise InputError(
             f"--html {html}: give a name that ends in .html, so that no other file is overwritten."
         )
-    with quietly():
-        before, after = (_edition(folder, settings) for folder in folders)
+    # Arrow and numpy do much of the work without the GIL.
+    with quietly(), ThreadPoolExecutor(2) as pool:
+        before, after = pool.map(lambda folder: _edition(folder, settings), folders)
     if before.record.time > after.record.time:
         log.warning(
             "Warning: the later one is named first, so newer results look like ones that were withdrawn."

@@ -58,6 +58,9 @@ def _is_flip(change: Row) -> bool:
         return bool(column.endswith("_gate"))
     if table == "scores":
         return "inf" in values
+    # Each pair of models has two rows, which mirror each other.
+    if table == "versus_models":
+        return "better" in values
     if table == "baselines":
         return key["against"] == "base_rate" and key["metric"] in ("log_loss", "rmse")
     # The sides of a match share their gate.

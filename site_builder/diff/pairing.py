@@ -25,6 +25,8 @@ def partners(before: pd.DataFrame, after: pd.DataFrame) -> Ints:
 
     def pair(keys: tuple[str, ...], allowed: Bools, only_unique: bool) -> None:
         free = traits[allowed & (partner < 0)]
+        if free.empty or is_old[free.index[0]] == is_old[free.index[-1]]:
+            return  # one side has no rows left
         kind = free.groupby(["slice", *keys], sort=False).ngroup()
         old, new = (_in_turn(kind[is_old[kind.index] == side], only_unique) for side in (True, False))
         both = old.merge(new, on=["kind", "turn"])

@@ -14,7 +14,7 @@ from site_builder.wording import Wording
 HEIGHT, WIDTH = 23, 100
 MOST_AUDIT_LINES, MOST_FLIPS, LEAST_FLIPS = 10, 6, 2
 # The least of a line that is kept for naming a match.
-NAME_WIDTH = 36
+NAME_WIDTH = 30
 LINES_FOR_FIGURES = 7
 COLUMNS = "  {:<12}{:>10}{:>10}{:>10}{:>10}{:>11}  {}"
 

@@ -1,5 +1,6 @@
 """The phrases of a comparison, shared by the terminal, the diff page and the warnings of `snapshot`."""
 
+import re
 from collections import Counter, defaultdict
 from typing import Any
 
@@ -47,13 +48,15 @@ def match_text(row: Row) -> str:
 
 def change_text(finding: Row) -> str:
     before, after = (finding.get(when) or "none" for when in ("before", "after"))
-    field = before.rpartition(" ")[0]
-    return f"{before} → {after.removeprefix(field + ' ')}"
+    old, new = (dict(re.findall(r"(\w+) ([^,]+)", text)) for text in (before, after))
+    if finding["kind"].startswith("forecast_") and old.keys() == new.keys():
+        return ", ".join(f"{field} {old[field]} → {new[field]}" for field in old)
+    return f"{before} → {after}"
 
 
 def finding_line(finding: Row, word: Wording) -> str:
     match = match_text(finding) + (f" ({finding['model']})" if finding.get("model") else "")
-    return printable(": ".join(filter(None, (word(finding.get("kind")), match, change_text(finding)))))
+    return printable(": ".join(filter(None, (word(finding["kind"]), match, change_text(finding)))))
 
 
 def fair_share(findings: list[Row], most: int) -> list[Row]:

@@ -1,0 +1,3 @@
+champion: trees
+baseline: uniform
+checkpoint: {games: 72}

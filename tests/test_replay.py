@@ -1,0 +1,46 @@
+import json
+
+import pandas as pd
+import pytest
+
+TEAMS = ["Alder Bay", "Alder Creek", "Alder Falls", "Alder Hill"]
+
+
+@pytest.fixture
+def results(project, league):
+    return project.write("results.csv", league[["kickoff", "home", "away", "home_score", "away_score"]][:200])
+
+
+def test_ledger_and_tournament_chances_build_a_site(project, results):
+    project.write("bracket.yaml", json.dumps({"knockout": [TEAMS[:2], TEAMS[2:]]}))
+    project.ok(
+        "replay", results, "--model", "kalman", "elo", "--out", "made/ledger.csv", "--bracket", "bracket.yaml"
+    )
+    assert pd.read_csv("made/ledger.csv")["model"].value_counts().to_dict() == {"kalman": 200, "elo": 200}
+    chances = json.loads(project.read("made/tournament.json"))["teams"]
+    assert sum(chances[team][-1] for team in TEAMS) == pytest.approx(1)
+    project.ok("build", "made/ledger.csv", "--tournament", "made/tournament.json")
+    assert TEAMS[0] in project.read("site/models.html")
+
+
+def test_no_input_is_overwritten(project, results):
+    before = project.read(results)
+    (project.folder / "link.csv").symlink_to(results)
+    for out in (results, f"./{results}", "link.csv"):
+        assert "one of the inputs" in project.error("replay", results, "--model", "elo", "--out", out)
+    bracket = project.write("tournament.json", "{}")
+    assert "one of the inputs" in project.error(
+        "replay", results, "--model", "elo", "--out", "l.csv", "--bracket", bracket
+    )
+    assert (project.read(results), project.read(bracket)) == (before, "{}")
+
+
+def test_sealed_ledger_is_not_overwritten(project, league, results):
+    project.ok("snapshot", project.write("l.csv", league[:5]), "--as-of", "2026-01-01")
+    out = "snapshots/2026-01-01T0000Z/ledger.csv"
+    assert "inside a sealed snapshot" in project.error("replay", results, "--model", "elo", "--out", out)
+    project.ok("verify")
+
+
+def test_unknown_model_is_refused_with_the_nearest(project, results):
+    assert '"kalman"' in project.error("replay", results, "--model", "kalmann", "--out", "l.csv")
