@@ -151,7 +151,7 @@ def _mean_gate(season: _Season, cumulative: list[Row]) -> Row:
 
 
 def _sigma_gate(season: _Season, cumulative: list[Row]) -> Row:
-    """A later row may hold 1 only because its interval is wider, so it must also differ from earlier games."""
+    """A later row may hold 1 only by having a wider interval, so it must also differ from earlier games."""
     for position, row in enumerate(cumulative):
         if row["status"] != NOT_MEASURABLY_OFF:
             continue
