@@ -4,11 +4,12 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from site_builder.arguments import FILE_SETTINGS
 from site_builder.charts import RECIPES, inputs
 from site_builder.charts.studio import Studio
 from site_builder.commands.build import edition_of, write_site
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 
 __all__ = ["InputError", "Report", "report"]
 
-Given = str | os.PathLike[str] | pd.DataFrame
+Given: TypeAlias = str | os.PathLike[str] | pd.DataFrame
 
 
 @dataclass(frozen=True, repr=False)
@@ -91,8 +92,11 @@ def report(
     chosen = load_settings(folder, settings)
     options = chosen.reading
     if isinstance(ledger, str | os.PathLike) and (bundle := find_bundle(folder, os.fspath(ledger))):
-        if odds is not None or results is not None:
-            raise InputError(f"{bundle} is a sealed snapshot, so odds and results cannot be added to it.")
+        given = settings | {"odds": odds, "results": results}
+        if refused := [name for name in FILE_SETTINGS if given.get(name) is not None]:
+            raise InputError(
+                f"`{refused[0]}` is for reading files, but {bundle} is a sealed snapshot. Drop it."
+            )
         snapshot = load_bundle(bundle, options)
     else:
         groups = (
@@ -105,5 +109,5 @@ def report(
 
 
 def _sources(project: Path, given: Given | Sequence[Given]) -> list[Source]:
-    several = given if isinstance(given, list | tuple) else [given]
+    several: Sequence[Given] = given if isinstance(given, list | tuple) else [given]
     return [one if isinstance(one, pd.DataFrame) else project / one for one in several]

@@ -186,8 +186,11 @@ def _parse_group(kind: type, node: Node) -> dict[str, Any]:
 
 def _parse(document: Node) -> dict[str, Any]:
     values, problems = {}, Problems()
-    for key, node in document.mapping(PARSERS).items():
-        with problems:
-            values[key] = PARSERS[key](node)
+    with problems:
+        document.mapping(PARSERS)
+    for key, node in document.mapping().items():
+        if key in PARSERS:
+            with problems:
+                values[key] = PARSERS[key](node)
     problems.raise_any()
     return values

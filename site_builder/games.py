@@ -8,7 +8,8 @@ import pandas as pd
 
 from site_builder.config import Scoring
 from site_builder.ingest import fields as f
-from site_builder.ingest.dataset import Dataset, one_row_a_match
+from site_builder.ingest.dataset import Dataset
+from site_builder.ingest.identity import one_row_a_match
 from site_builder.market import Market, read_market
 from site_builder.sample import Sample, sample_of
 from site_builder.seasons import with_games_played, with_seasons
@@ -108,9 +109,14 @@ def _with_market_forecasts(ledger: pd.DataFrame, market: Market) -> pd.DataFrame
 
 def _statuses(ledger: pd.DataFrame, sample: Sample) -> Ints:
     stated = ledger["left_out"].to_numpy()
-    deadline = np.fmin(f.latest(ledger, "kickoff"), f.latest(ledger, "settled_at"))
+    is_late = np.logical_or.reduce(
+        [
+            f.is_after(ledger, "issued_at", ledger[field].to_numpy(), f.latest(ledger, field))
+            for field in ("kickoff", "settled_at")
+        ]
+    )
     status = np.select(
-        [~np.isnan(stated), ~f.has_forecast(ledger), f.earliest(ledger, "issued_at") > deadline],
+        [~np.isnan(stated), ~f.has_forecast(ledger), is_late],
         [np.nan_to_num(stated).astype(np.intp), NO_FORECAST, LATE],
         SETTLED,
     )

@@ -24,8 +24,8 @@ QUOTE_STATUSES = (
     "not_a_book",
 )
 USABLE, NO_MATCH, LATE, UNREADABLE, SIDE_MISSING, IMPLAUSIBLE, NOT_A_BOOK = range(7)
-BEST_PRICES = {"max", "maximum", "best", "bestprice", "bestodds", "bbmx", "marketmax"}
-AVERAGES = {"avg", "average", "mean", "bbav", "marketaverage", "marketavg"}
+BEST_PRICES = ("max", "maximum", "best", "bestprice", "bestodds", "bbmx", "marketmax")
+AVERAGES = ("avg", "average", "mean", "bbav", "marketaverage", "marketavg")
 PLAUSIBLE_SUM = (0.85, 1.5)
 NEAR_EVEN = 0.1
 # With more lines than this share priced far from even, a competition's line is fixed, as in football totals.
@@ -67,34 +67,38 @@ def read_market(quotes: pd.DataFrame, matches: pd.DataFrame) -> Market:
     opening = _at_each_book(offers[(offers["when"] < closes_at) & ~offers.index.isin(closing.index)], "min")
     closing, opening = _main_lines(closing), _main_lines(opening)
 
-    is_line = closing["market"] != f.MONEYLINE
-    peers = [competition[closing["match"]], closing["market"]]
-    is_fixed = is_line & (
-        ((closing["from_even"] > NEAR_EVEN).groupby(peers).transform("mean") > MAX_UNEVEN_SHARE)
-        | (
-            ((closing["market"] == f.TOTAL) & (closing["line"] == FOOTBALL_TOTAL))
-            .groupby(peers)
-            .transform("mean")
-            > 0.9
-        )
-    )
-    volume, fixed_line = np.full((3, len(matches)), np.nan), np.zeros((3, len(matches)), bool)
-    traded = (
-        closing.groupby(["market", "match"])["volume"]
-        .transform("sum")
-        .where(closing["volume"].notna())
-        .dropna()
-    )
-    volume[closing["market"][traded.index], closing["match"][traded.index]] = traded
-    fixed_line[closing["market"][is_fixed], closing["match"][is_fixed]] = True
+    fixed_line = _fixed_lines(closing, competition)
     return Market(
         _consensus(closing, fixed_line),
         _consensus(opening, fixed_line),
-        volume,
+        _volumes(closing, len(matches)),
         fixed_line,
         status,
         quotes["match"].to_numpy(),
     )
+
+
+def _fixed_lines(closing: pd.DataFrame, competition: Ints) -> Bools:
+    """By market and match: whether the competition's lines stay put while the prices do the forecasting."""
+    lines = closing[closing["market"] != f.MONEYLINE]
+
+    def share(flags: pd.Series) -> pd.Series:
+        return flags.groupby([competition[lines["match"]], lines["market"]]).transform("mean")
+
+    is_football_total = (lines["market"] == f.TOTAL) & (lines["line"] == FOOTBALL_TOTAL)
+    fixed = lines[
+        (share(lines["from_even"] > NEAR_EVEN) > MAX_UNEVEN_SHARE) | (share(is_football_total) > 0.9)
+    ]
+    is_fixed = np.zeros((3, len(competition)), bool)
+    is_fixed[fixed["market"], fixed["match"]] = True
+    return is_fixed
+
+
+def _volumes(closing: pd.DataFrame, matches: int) -> Floats:
+    traded = closing.dropna(subset="volume").groupby(["market", "match"], as_index=False)["volume"].sum()
+    volume = np.full((3, matches), np.nan)
+    volume[traded["market"], traded["match"]] = traded["volume"]
+    return volume
 
 
 def _check_quotes(quotes: pd.DataFrame, matches: pd.DataFrame) -> Ints:
@@ -109,7 +113,9 @@ def _check_quotes(quotes: pd.DataFrame, matches: pd.DataFrame) -> Ints:
         ],
         False,
     )
-    late = f.earliest(quotes, "quoted_at") > f.latest(matches, "kickoff")[match]
+    late = f.is_after(
+        quotes, "quoted_at", matches["kickoff"].to_numpy()[match], f.latest(matches, "kickoff")[match]
+    )
     return np.select([match < 0, late, ~readable], [NO_MATCH, LATE, UNREADABLE], USABLE)
 
 
@@ -119,12 +125,12 @@ def _offers(quotes: pd.DataFrame, usable: Bools) -> tuple[pd.DataFrame, Ints]:
 
     side = quotes["side"].cat.codes.to_numpy()[usable]
     market, phase, time = column("market").astype(np.intp), column("phase"), column("quoted_at")
-    book, books = pd.factorize(quotes["book"])
-    kinds = [plain(name) for name in books.tolist()] + [""]
+    spelling, spellings = pd.factorize(quotes["book"])
+    kinds, book_of_spelling = np.unique([*map(plain, spellings.tolist()), ""], return_inverse=True)
     keys = pd.DataFrame(
         {
             "event": column("match") * 3 + market,
-            "book": book[usable],
+            "book": book_of_spelling[spelling[usable]],
             "when": np.where(np.isnat(time), np.where(phase == f.OPEN, -np.inf, np.inf), time.view(np.int64)),
             "phase": phase,
             "line": np.where(
@@ -154,8 +160,8 @@ def _offers(quotes: pd.DataFrame, usable: Bools) -> tuple[pd.DataFrame, Ints]:
         market=offers["event"] % 3,
         volume=volume,
         bad_price=np.bincount(offer[price <= 1], minlength=size) > 0,
-        is_best=np.array([kind in BEST_PRICES for kind in kinds])[offers["book"]],
-        is_average=np.array([kind in AVERAGES for kind in kinds])[offers["book"]],
+        is_best=np.isin(kinds, BEST_PRICES)[offers["book"]],
+        is_average=np.isin(kinds, AVERAGES)[offers["book"]],
     ), offer
 
 

@@ -72,7 +72,7 @@ class Sample:
 
     @cached_property
     def has_chances(self) -> Bools:
-        return ~np.isnan(self.chances[0])
+        return np.asarray(~np.isnan(self.chances[0]))
 
     @cached_property
     def observed(self) -> Floats:
@@ -93,7 +93,7 @@ def sample_of(ledger: pd.DataFrame, tournament_stages: Collection[str]) -> Sampl
         return np.asarray(ledger[name].cat.codes.to_numpy(), np.intp)
 
     margin = f.margin_of(ledger)
-    outcome = np.where(np.isnan(margin), values("outcome"), f.DRAW - np.sign(margin))
+    outcome = f.outcome_of(ledger)
     stages = set(map(plain, tournament_stages))
     is_tournament = np.array([*(plain(stage) in stages for stage in ledger["stage"].cat.categories), False])
     competition = codes("competition")

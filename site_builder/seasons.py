@@ -8,7 +8,7 @@ import pandas as pd
 
 from site_builder.errors import printable
 from site_builder.ingest import fields as f
-from site_builder.ingest.dataset import one_row_a_match
+from site_builder.ingest.identity import one_row_a_match
 from site_builder.stats import Floats, Ints
 
 log = logging.getLogger(__name__)
@@ -26,27 +26,32 @@ def with_seasons(ledger: pd.DataFrame, season_starts: str | None) -> pd.DataFram
         return ledger
     seasons = ledger["season"].astype(object).to_numpy(copy=True)
     dated = ledger.loc[ledger["kickoff"].notna(), ["competition", "kickoff", "home", "away", "season"]]
-    for competition, games in dated.groupby("competition", observed=True):
-        if games["season"].notna().any():
-            stated = games["season"].dropna()
-            times = games["kickoff"][stated.index].to_numpy().view(np.int64)
-            nearest = np.interp(games["kickoff"].to_numpy().view(np.int64), times, np.arange(len(stated)))
-            seasons[games.index] = games["season"].fillna(
-                stated.iloc[nearest.round().astype(int)].set_axis(games.index)
-            )
-            continue
-        days = games["kickoff"].to_numpy().astype("datetime64[D]")
-        teams = np.array([games[side].cat.codes for side in ("home", "away")])
-        turns = _yearly(days, season_starts) if season_starts else _find_turns(days, teams)
-        starts = np.unique(np.searchsorted(days, np.append(turns, days[0])))
-        starts = starts[starts < len(days)]
-        labels = _labels(days[starts], days[np.append(starts[1:], len(days)) - 1])
-        seasons[games.index] = np.repeat(np.array(labels, dtype=object), np.diff(starts, append=len(days)))
-        shown = ", ".join(map(str, days[starts][-4:]))
-        log.info(
-            f"Derived {len(starts)} season(s) for {printable(competition)}, starting {'… ' * (len(starts) > 4)}{shown}"
+    for competition, games in dated.sort_values("kickoff", kind="stable").groupby(
+        "competition", observed=True
+    ):
+        is_stated = games["season"].notna().any()
+        seasons[games.index] = (
+            _nearest_stated(games) if is_stated else _derived(competition, games, season_starts)
         )
     return ledger.assign(season=pd.Categorical(seasons))
+
+
+def _nearest_stated(games: pd.DataFrame) -> pd.Series:
+    stated, times = games["season"].dropna(), games["kickoff"].to_numpy().view(np.int64)
+    nearest = np.interp(times, times[games["season"].notna()], np.arange(len(stated))).round().astype(int)
+    return games["season"].fillna(stated.iloc[nearest].set_axis(games.index))
+
+
+def _derived(competition: str, games: pd.DataFrame, season_starts: str | None) -> np.ndarray:
+    days = games["kickoff"].to_numpy().astype("datetime64[D]")
+    teams = np.array([games[side].cat.codes for side in ("home", "away")])
+    turns = _yearly(days, season_starts) if season_starts else _find_turns(days, teams)
+    starts = np.unique(np.searchsorted(days, np.append(turns, days[0])))
+    starts = starts[starts < len(days)]
+    labels = _labels(days[starts], days[np.append(starts[1:], len(days)) - 1])
+    shown = "… " * (len(starts) > 4) + ", ".join(map(str, days[starts][-4:]))
+    log.info(f"Derived {len(starts)} season(s) for {printable(competition)}, starting {shown}")
+    return np.repeat(np.array(labels, dtype=object), np.diff(starts, append=len(days)))
 
 
 def _yearly(days: f.Times, month_and_day: str) -> f.Times:

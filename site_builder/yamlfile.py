@@ -5,6 +5,7 @@ time `03:47` as a number.
 """
 
 import math
+import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,12 +52,12 @@ class Node:
         except ValueError:
             raise self.error(f"{quoted(self.value)} is not a number. Write it in digits.") from None
         if not (math.isfinite(number) and low <= number <= high):
-            wanted = f"{low:g} or more" if math.isinf(high) else f"from {low:g} to {high:g}"
+            wanted = f"of {low:g} or more" if math.isinf(high) else f"from {low:,} to {high:,}"
             raise self.error(f"{quoted(self.value)} is out of range. Use a number {wanted}.")
         return number
 
     def integer(self, low: int = 0) -> int:
-        number = self.number(low, 1e9)
+        number = self.number(low, 10**9)
         if not number.is_integer():
             raise self.error(f"{quoted(self.value)} is not a whole number. Round it.")
         return int(number)
@@ -111,6 +112,8 @@ def read_yaml(path: Path) -> Node:
 
 
 def parse_yaml(text: str, file: str) -> Node:
+    # A web page's no-break spaces look like spaces, but neither indent a line nor end a key.
+    text = re.sub(r"(?m)^[ \xa0]+|:\xa0", lambda found: found[0].replace("\xa0", " "), text)
     try:
         events = yaml.parse(text, Loader=yaml.CSafeLoader)
         documents = [

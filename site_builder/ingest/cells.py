@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from site_builder.errors import Problems
-from site_builder.ingest.fields import OTHER_MARKET, TEXT_FIELDS, TIME_FIELDS, WORDS
-from site_builder.ingest.layout import RESULT_COLUMNS, Layout
+from site_builder.ingest.fields import OTHER_MARKET, RESULT_COLUMNS, TEXT_FIELDS, TIME_FIELDS, WORDS
+from site_builder.ingest.layout import Layout
 from site_builder.ingest.numbers import NOT_PLAYED_WORDS, read_numbers, read_volumes
 from site_builder.ingest.times import read_times
 from site_builder.ingest.words import parse_words, read_outcomes, read_seasons, read_text, read_words
@@ -34,7 +34,7 @@ def _read(layout: Layout, field: str, column: int) -> dict[str, Any]:
         return {field: read_seasons(sheet, column)}
     if field in TEXT_FIELDS:
         return {field: read_text(sheet, column, layout.preset.stages if field == "stage" else {})}
-    if field == "outcome":
+    if field in ("outcome", "pick"):
         has_teams = {"home", "away"} <= layout.columns.keys()
         teams = {side: layout.columns[side] for side in ("home", "away") if has_teams}
         return {field: read_outcomes(sheet, column, teams)}

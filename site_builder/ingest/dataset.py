@@ -1,7 +1,5 @@
 """Putting the files together as one ledger and one table of quotes."""
 
-import json
-import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
@@ -10,30 +8,28 @@ import numpy as np
 import pandas as pd
 
 from site_builder.config import Reading
-from site_builder.errors import InputError, printable
+from site_builder.errors import InputError
 from site_builder.ingest import fields as f
-from site_builder.ingest.files import FORECASTS, ODDS, RESULTS, File, Sources, read_files
-from site_builder.ingest.formats import MAX_LEDGER_ROWS, MAX_QUOTES, check_rows
-from site_builder.ingest.identity import (
-    in_canonical_order,
-    mark_repeats,
-    name_matches,
-    number_matches,
-    share_match_facts,
+from site_builder.ingest.files import (
+    FORECASTS,
+    RESULTS,
+    File,
+    Sources,
+    read_forecast_files,
+    read_result_files,
+    read_sealed_files,
 )
-from site_builder.ingest.join import Joined, find_matches, nearest_names
+from site_builder.ingest.identity import in_canonical_order, name_matches, number_matches, one_row_a_match
+from site_builder.ingest.join import Joined, find_matches
+from site_builder.ingest.misses import report_misses
 from site_builder.ingest.names import as_categories, resolve_sides
-from site_builder.ingest.signs import check_signs
+from site_builder.ingest.repeats import mark_repeats, share_match_facts
+from site_builder.ingest.results import with_results
+from site_builder.ingest.signs import check_margins, check_spreads
 
-log = logging.getLogger(__name__)
+__all__ = ["Dataset", "one_row_a_match", "read_dataset", "read_results"]
 
 DEFAULT_NAMES = {"competition": "All games", "model": "model"}
-TURNED_SIDES = {
-    "home_score": "away_score",
-    "away_score": "home_score",
-    "home_games_played": "away_games_played",
-    "away_games_played": "home_games_played",
-}
 
 
 @dataclass(frozen=True)
@@ -48,120 +44,75 @@ class Dataset:
 
 def read_dataset(sources: Sources, options: Reading, sealed: bool = False) -> Dataset:
     """`sealed` files are our own, and were checked when they were written."""
-    return _assemble(read_files(sources, options, sealed, needs_forecasts=True), options, sealed)
+    read = read_sealed_files if sealed else read_forecast_files
+    return _assemble(read(sources, options), options, check_signs=not sealed)
 
 
 def read_results(sources: Sources, options: Reading) -> Dataset:
     """For bare results: each match is a row of the model "market", with no forecast."""
-    files = read_files(sources, options, sealed=False, needs_forecasts=False)
-    blank = dict.fromkeys(f.FORECAST_FIELDS, np.nan)
-    return _assemble(
-        [
-            File(file.name, RESULTS, file.rows.assign(**blank), file.quotes[:0])
-            for file in files
-            if file.holds != ODDS
-        ],
-        options,
-        False,
-    )
+    return _assemble(read_result_files(sources, options), options, check_signs=False)
 
 
-def _assemble(files: list[File], options: Reading, sealed: bool) -> Dataset:
+def _assemble(files: list[File], options: Reading, check_signs: bool) -> Dataset:
     names = [file.name for file in files]
-    check_rows(sum(len(file.rows) for file in files if file.holds != ODDS), MAX_LEDGER_ROWS, "The ledger")
-    check_rows(sum(len(file.quotes) for file in files), MAX_QUOTES, "The odds")
-    has_forecasts = any(file.holds == FORECASTS for file in files)
-    is_base = [file.holds == (FORECASTS if has_forecasts else RESULTS) for file in files]
-    tables = [file.rows.assign(file=index, row=np.arange(len(file.rows))) for index, file in enumerate(files)]
-    if not has_forecasts:
-        tables = [
-            table.assign(model=f.MARKET_MODEL) if base else table
-            for table, base in zip(tables, is_base, strict=True)
-        ]
-    tables = as_categories(tables, is_base, options.aliases, DEFAULT_NAMES)
-
-    ledger = _identified(pd.concat([table for table, base in zip(tables, is_base, strict=True) if base]))
-    for file, table, base in zip(files, tables, is_base, strict=True):
-        if file.holds == RESULTS and not base and len(table):
-            ledger = _with_results(ledger, table, file.name, names, options)
-    ledger = mark_repeats(share_match_facts(ledger, names), names)
-
+    files = _with_shared_names(_with_a_ledger(files), options.aliases)
+    ledger = _ledger(files, names, options.same_dates)
     matches = one_row_a_match(ledger)
-    parts = []
-    for index, (file, table) in enumerate(zip(files, tables, strict=True)):
-        if len(file.quotes) or not parts:
-            joined = (
-                _own_matches(ledger, index, len(table))
-                if is_base[index]
-                else find_matches(table, matches, options.same_dates)
-            )
-            parts.append(_placed(file.quotes.assign(file=index), table, joined))
-    quotes = resolve_sides(pd.concat(parts, ignore_index=True), matches, options.aliases)
-    if not sealed:
-        check_signs(ledger, quotes, names, options)
+    quotes = resolve_sides(_quotes(files, ledger, matches, options.same_dates), matches, options.aliases)
+    if check_signs:
+        unknown = {index: file.name for index, file in enumerate(files) if not file.margins_are_known}
+        check_margins(ledger, unknown, options.margin_sign)
+        check_spreads(matches, quotes, names, options.spread_sign)
     missed = quotes[quotes["match"] < 0]
-    aliases = _report_misses(missed, matches, f"{len(missed):,} of {len(quotes):,} quotes join no match")
+    aliases = report_misses(missed, matches, f"{len(missed):,} of {len(quotes):,} quotes join no match")
     dataset = Dataset(ledger, quotes, options.aliases, aliases)
     return dataset if options.as_of is None else _as_of(dataset, options.as_of)
 
 
-def one_row_a_match(ledger: pd.DataFrame) -> pd.DataFrame:
-    """Row i is match i."""
-    first = np.unique(ledger["match"].to_numpy(), return_index=True)[1]
-    return (
-        ledger
-        if len(first) == len(ledger) and (first[1:] > first[:-1]).all()
-        else ledger.take(first).reset_index(drop=True)
-    )
-
-
-def _identified(rows: pd.DataFrame) -> pd.DataFrame:
-    rows = name_matches(in_canonical_order(rows))
-    return rows.assign(match=number_matches(rows))
-
-
-def _with_results(
-    ledger: pd.DataFrame, results: pd.DataFrame, name: str, files: Sequence[str], options: Reading
-) -> pd.DataFrame:
-    """Settle the forecasts. Other games of the same competitions stay, to count toward games played."""
-    matches = one_row_a_match(ledger)
-    joined = find_matches(results, matches, options.same_dates)
-    found = joined.match >= 0
-    turned = results.rename(columns=TURNED_SIDES | {"home": "away", "away": "home"}).assign(
-        actual_margin=0 - results["actual_margin"], outcome=f.AWAY - results["outcome"]
-    )
-    results = pd.concat([results[~joined.swapped], turned[joined.swapped]]).sort_index()
-    hits = results[found].assign(
-        match=joined.match[found],
-        id_given=True,
-        **{key: matches[key].array.take(joined.match[found]) for key in ("match_id", "competition")},
-    )
-    settled = share_match_facts(pd.concat([ledger, hits], ignore_index=True), files)[: len(ledger)]
-    log.info(f"{name}: {found.sum():,} of {len(results):,} rows join a forecast")
-    waiting = ~f.has_any(settled, f.RESULT_FIELDS)
-    if waiting.any() and not found.all():
-        _report_misses(results[~found], matches, f"{waiting.sum():,} forecasts have no result")
-
-    pairs = pd.DataFrame(
-        {"theirs": results["competition"].cat.codes[found], "ours": hits["competition"].cat.codes}
-    )
-    ours = pairs.drop_duplicates().drop_duplicates("theirs", keep=False).set_index("theirs")["ours"]
-    codes = results["competition"].cat.codes.map(ours).fillna(-1).astype(int)
-    others = results.assign(competition=pd.Categorical.from_codes(codes, dtype=ledger["competition"].dtype))
-    others = others[
-        ~found
-        & (codes >= 0)
-        & others[["kickoff", "home", "away"]].notna().all(axis=1)
-        & f.has_any(others, f.RESULT_FIELDS)
+def _with_a_ledger(files: list[File]) -> list[File]:
+    """Where nobody forecasts, the results stand as the ledger of the model "market"."""
+    if any(file.holds == FORECASTS for file in files):
+        return files
+    return [
+        replace(file, holds=FORECASTS, rows=file.rows.assign(model=f.MARKET_MODEL))
+        if file.holds == RESULTS
+        else file
+        for file in files
     ]
-    others = others.assign(left_out=float(f.NOT_FORECAST), **dict.fromkeys(f.FORECAST_FIELDS, np.nan))
-    # Their ids are another file's, and could collide with the ledger's.
-    others["match_id"] = others["match_id"].where(np.zeros(len(others), bool))
-    if ledger["season"].notna().any():
-        others["season"] = others["season"].where(others["season"].isin(ledger["season"].dropna().unique()))
-    others = name_matches(in_canonical_order(others))
-    both = in_canonical_order(pd.concat([settled, others[~others["match_id"].isin(settled["match_id"])]]))
-    return both.assign(match=number_matches(both))
+
+
+def _with_shared_names(files: list[File], aliases: Mapping[str, str]) -> list[File]:
+    """Each row also gains its `file` and `row`, so that it can be traced once the rows are sorted."""
+    tables = [file.rows.assign(file=index, row=np.arange(len(file.rows))) for index, file in enumerate(files)]
+    tables = as_categories(tables, [file.holds == FORECASTS for file in files], aliases, DEFAULT_NAMES)
+    return [replace(file, rows=table) for file, table in zip(files, tables, strict=True)]
+
+
+def _ledger(files: list[File], names: Sequence[str], same_dates: bool) -> pd.DataFrame:
+    rows = in_canonical_order(pd.concat([file.rows for file in files if file.holds == FORECASTS]))
+    ledger = share_match_facts(number_matches(name_matches(rows)), names)
+    keys = ["match_id", "kickoff", "home", "away"]
+    if rows[keys[1:]].isna().any(axis=None) and not ledger[keys].count().equals(rows[keys].count()):
+        # What the order rests on has been filled in, and a snapshot of these rows must sort the same way.
+        ledger = number_matches(in_canonical_order(ledger))
+    for file in files:
+        if file.holds == RESULTS and len(file.rows):
+            ledger = with_results(ledger, file.rows, names, same_dates)
+    return mark_repeats(ledger, names)
+
+
+def _quotes(files: list[File], ledger: pd.DataFrame, matches: pd.DataFrame, same_dates: bool) -> pd.DataFrame:
+    parts = []
+    for index, file in enumerate(files):
+        # The first file gives the table its columns, even with no quotes.
+        if index and file.quotes.empty:
+            continue
+        if file.holds == FORECASTS:
+            joined = _own_matches(ledger, index, len(file.rows))
+        else:
+            joined = find_matches(file.rows, matches, same_dates)
+        parts.append(_placed(file.quotes.assign(file=index), file.rows, joined))
+    return pd.concat(parts, ignore_index=True)
 
 
 def _own_matches(ledger: pd.DataFrame, file: int, length: int) -> Joined:
@@ -175,33 +126,6 @@ def _placed(quotes: pd.DataFrame, rows: pd.DataFrame, joined: Joined) -> pd.Data
     row = quotes["row"].to_numpy()
     keys = {key: rows[key].array.take(row) for key in (*f.MATCH_KEYS, "kickoff_is_date")}
     return quotes.drop(columns="row").assign(**keys, match=joined.match[row], swapped=joined.swapped[row])
-
-
-def _report_misses(missed: pd.DataFrame, matches: pd.DataFrame, what: str) -> dict[str, str]:
-    if missed.empty:
-        return {}
-    aliases = nearest_names(missed, matches)
-    lines = [
-        f"  {json.dumps(theirs, ensure_ascii=False)}: {json.dumps(ours, ensure_ascii=False)}"
-        for theirs, ours in aliases.items()
-    ]
-    if lines:
-        log.warning(
-            "\n".join(
-                [
-                    f"{what}. If these are the same teams, paste this into site.yaml:",
-                    "aliases:",
-                    *map(printable, lines),
-                ]
-            )
-        )
-    elif missed["kickoff_is_date"].any():
-        log.info(
-            f"{what}. If teams meet on successive days and your files date games alike, set `same_dates: true`."
-        )
-    else:
-        log.info(f"{what}.")
-    return aliases
 
 
 def _as_of(dataset: Dataset, as_of: datetime) -> Dataset:

@@ -16,6 +16,9 @@ PROBABILITY_FIELDS = ("p_home", "p_draw", "p_away")
 FORECAST_FIELDS = (*MARGIN_FIELDS, *PROBABILITY_FIELDS)
 SCORE_FIELDS = ("home_score", "away_score", "actual_margin")
 RESULT_FIELDS = (*SCORE_FIELDS, "outcome")
+# A file may also say these things in other ways, which are turned into the fields above.
+FORECAST_COLUMNS = (*FORECAST_FIELDS, "pred_home_score", "pred_away_score", "p_pick", "pick_margin")
+RESULT_COLUMNS = (*RESULT_FIELDS, "score", "winning_margin")
 GAMES_PLAYED_FIELDS = ("home_games_played", "away_games_played")
 LEDGER_FIELDS = (
     *("match_id", "competition", "season", "kickoff", "stage", "neutral", "home", "away"),
@@ -46,6 +49,8 @@ OPEN, CLOSE = range(2)
 DUPLICATE, CANCELLED, DECIDED_AFTER_DRAW, NOT_FORECAST = range(4)
 
 MARKET_MODEL = "market"
+# Two files' times for one kickoff differ by less than this; a double-header's games differ by more.
+SAME_KICKOFF = pd.Timedelta(hours=2.5).as_unit("us")
 NO_TIME = np.datetime64("NaT", "us")
 HOUR = np.timedelta64(1, "h")
 
@@ -66,6 +71,14 @@ def _shift_dates(table: pd.DataFrame, field: str, hours: int) -> Times:
     return np.where(is_date, times + hours * HOUR, times) if is_date.any() else times
 
 
+def is_after(table: pd.DataFrame, field: str, start: Times, end: Times) -> NDArray[np.bool_]:
+    """Whether each time is after a moment that is stored as `start` and may be as late as `end`.
+
+    A bare date is after it only on a later day, since most forecasts are made on the day of the game.
+    """
+    return np.asarray(table[field].to_numpy() > np.where(table[f"{field}_is_date"].to_numpy(), start, end))
+
+
 def has_any(table: pd.DataFrame, fields: tuple[str, ...]) -> NDArray[np.bool_]:
     return np.asarray(np.logical_or.reduce([~np.isnan(table[field].to_numpy()) for field in fields]))
 
@@ -77,6 +90,18 @@ def has_forecast(table: pd.DataFrame) -> NDArray[np.bool_]:
 def margin_of(table: pd.DataFrame) -> NDArray[np.float64]:
     from_scores = table["home_score"].to_numpy() - table["away_score"].to_numpy()
     return np.where(np.isnan(from_scores), table["actual_margin"].to_numpy(), from_scores)
+
+
+def outcome_of(table: pd.DataFrame) -> NDArray[np.float64]:
+    """By the score where there is one, so a shoot-out does not count."""
+    margin = margin_of(table)
+    return np.asarray(np.where(np.isnan(margin), table["outcome"].to_numpy(), DRAW - np.sign(margin)))
+
+
+def lead_of(table: pd.DataFrame) -> NDArray[np.float64]:
+    """The margin, or failing that its sign."""
+    margin = margin_of(table)
+    return np.where(np.isnan(margin), DRAW - table["outcome"].to_numpy(), margin)
 
 
 def complete(columns: dict[str, object], fields: tuple[str, ...], length: int) -> pd.DataFrame:

@@ -4,21 +4,27 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from site_builder.config import Reading
-from site_builder.errors import InputError, Problems, printable, quoted, suggest
+from site_builder.errors import InputError, Problems
 from site_builder.ingest import fields as f
-from site_builder.ingest.formats import MAX_LEDGER_ROWS, MAX_QUOTES, read_file, read_frame
-from site_builder.ingest.layout import RESULT_COLUMNS, Layout, known_names, mapped_column, understand
+from site_builder.ingest import gaps
+from site_builder.ingest.doubts import settle_doubts, settle_lines
+from site_builder.ingest.formats import MAX_LEDGER_ROWS, MAX_QUOTES, check_rows, read_file, read_frame
+from site_builder.ingest.headers import check_map, known_names, recognise
+from site_builder.ingest.layout import Layout
 from site_builder.ingest.ledger import read_ledger_rows
+from site_builder.ingest.notes import drop_notes
 from site_builder.ingest.quotes import read_long_quotes, read_wide_quotes
-from site_builder.ingest.sheet import Sheet, drop_non_data
+from site_builder.ingest.sheet import Sheet
 
 log = logging.getLogger(__name__)
 
-Source = Path | pd.DataFrame
+Source: TypeAlias = Path | pd.DataFrame
 FORECASTS, RESULTS, ODDS = "forecasts", "results", "odds"
 
 
@@ -37,141 +43,126 @@ class File:
     holds: str
     rows: pd.DataFrame
     quotes: pd.DataFrame
+    # A preset settles which way its own margins point.
+    margins_are_known: bool = False
 
 
-def read_files(sources: Sources, options: Reading, sealed: bool, needs_forecasts: bool) -> list[File]:
-    known, problems = known_names(options), Problems()
-    given = [
-        (source, role)
-        for role, group in ((FORECASTS, sources.ledger), (RESULTS, sources.results), (ODDS, sources.odds))
-        for source in group
+@dataclass(frozen=True)
+class _Read:
+    file: File
+    layout: Layout
+    role: str
+
+
+def read_sealed_files(sources: Sources, options: Reading) -> list[File]:
+    """Our own files, which were checked when they were written."""
+    return [one.file for one in _read_all(sources, options, sealed=True)]
+
+
+def read_forecast_files(sources: Sources, options: Reading) -> list[File]:
+    read = _read_all(sources, options, sealed=False)
+    ledgers = _ledgers(read)
+    has_forecasts = any(one.file.holds == FORECASTS for one in ledgers)
+    has_results = any(gaps.has_results(one.layout) for one in ledgers)
+    if not has_forecasts and not (has_results and any(len(one.file.quotes) for one in read)):
+        raise gaps.no_forecasts(ledgers[0].layout)
+    results_elsewhere = any(one.file.holds == RESULTS for one in ledgers)
+    problems = Problems()
+    for one in ledgers:
+        with problems:
+            if one.file.holds == FORECASTS:
+                gaps.check_nothing_is_missed(one.layout, results_elsewhere)
+            elif one.role == FORECASTS:
+                gaps.check_no_forecast_is_missed(one.layout)
+                if has_forecasts:
+                    gaps.check_names_matches(one.layout)
+    problems.raise_any()
+    if not has_forecasts:
+        log.info('No forecasts were recognised, so the odds are scored, as the model "market".')
+    return [one.file for one in read]
+
+
+def read_result_files(sources: Sources, options: Reading) -> list[File]:
+    """Only the matches and their results."""
+    ledgers = _ledgers(_read_all(sources, options, sealed=False))
+    gaps.check_names_matches(ledgers[0].layout, by_id=False)
+    gaps.check_has_results(ledgers[0].layout)
+    blank = dict.fromkeys(f.FORECAST_FIELDS, np.nan)
+    return [
+        File(one.file.name, RESULTS, one.file.rows.assign(**blank), one.file.quotes[:0]) for one in ledgers
     ]
-    layouts: list[tuple[Layout, str]] = []
-    for source, role in given:
-        with problems:
-            limit = MAX_QUOTES if role == ODDS else MAX_LEDGER_ROWS
-            sheets = (
-                read_file(source, known, limit)
-                if isinstance(source, Path)
-                else [read_frame(source, f"the {role} DataFrame", limit)]
-            )
-            layouts += [(understand(_data_rows(sheet), options, sealed), role) for sheet in sheets]
-    problems.raise_any()
-    _check_map(options, [layout.sheet for layout, _ in layouts])
-    files = []
-    for layout, role in layouts:
-        with problems:
-            files.append(_read(layout, role, sealed))
-            if not sealed:
-                log.info(layout.describe())
-    problems.raise_any()
-    if not sealed:
-        _check_enough(files, [layout for layout, _ in layouts], needs_forecasts)
-    return files
 
 
-def _data_rows(sheet: Sheet) -> Sheet:
-    sheet, notes = drop_non_data(sheet)
-    if notes:
-        log.info(f"{sheet.name}: {notes:,} rows are notes, totals or repeated headers, and are not read")
-    return sheet
-
-
-def _check_map(options: Reading, sheets: list[Sheet]) -> None:
-    found = {
-        (name, label)
-        for name, label in options.map
-        if not label or any(mapped_column(sheet, label) for sheet in sheets)
-    }
-    for name, label in options.map:
-        if name not in {mapped for mapped, _ in found}:
-            header = dict.fromkeys(column.strip() for sheet in sheets for column in sheet.header)
-            raise InputError(
-                f"--map {name}={printable(label)}: no file has a column {quoted(label)}. {suggest(label, header)}"
-            )
-
-
-def _read(layout: Layout, role: str, sealed: bool) -> File:
-    name, fields = layout.sheet.name, layout.columns.keys()
-    if layout.is_long_odds:
-        file = File(name, ODDS, *read_long_quotes(layout))
-    else:
-        rows = read_ledger_rows(layout)
-        quotes = read_wide_quotes(layout, rows)
-        has_forecasts = sealed or f.has_forecast(rows).any()
-        holds = role if role != FORECASTS or has_forecasts else RESULTS
-        file = File(name, holds, rows, quotes[:0] if role == RESULTS else quotes)
-    if sealed or role == FORECASTS:
-        return file
-    if not ("match_id" in fields or fields >= {"kickoff", "home", "away"}):
-        raise _no_keys(layout)
-    if role == ODDS and len(layout.sheet) and file.quotes.empty:
-        wanted = (
-            "market, side, and line or price; or home_price, draw_price, away_price, spread_line, total_line"
-        )
-        raise layout.missing(
-            "odds",
-            wanted,
-            tuple(field for field in ("market", "side", "line", "price") if field not in fields),
-        )
-    return file
-
-
-def _no_keys(layout: Layout) -> InputError:
-    lacking = tuple(field for field in ("kickoff", "home", "away") if field not in layout.columns)
-    return layout.missing("naming a match", "match_id; or kickoff, home and away", lacking)
-
-
-def _check_enough(files: list[File], layouts: list[Layout], needs_forecasts: bool) -> None:
-    """Stop, or warn, where the files lack something that an unrecognised column may hold."""
-    first = layouts[0]
-    has_results = any(
-        layout.columns.keys() & set(RESULT_COLUMNS) or layout.preset.outcome_from for layout in layouts
-    )
-    no_results = () if has_results else ("home_score", "away_score")
-    if not any(len(file.rows) for file in files if file.holds != ODDS):
+def _ledgers(read: list[_Read]) -> list[_Read]:
+    ledgers = [one for one in read if one.file.holds != ODDS and len(one.file.rows)]
+    if not ledgers:
         raise InputError(
-            f"{first.sheet.name}: it holds no forecasts or results, only a header or odds. Add a row for each match."
+            f"{read[0].file.name}: it holds no forecasts or results, only a header or odds. "
+            "Give a file with a row for each match, and name any odds with --odds."
         )
-    if not needs_forecasts:
-        if not first.columns.keys() >= {"kickoff", "home", "away"}:
-            raise _no_keys(first)
-        if not has_results:
-            raise first.missing("a score", "home_score and away_score", no_results)
+    return ledgers
+
+
+def _read_all(sources: Sources, options: Reading, sealed: bool) -> list[_Read]:
+    sheets = _sheets(sources, options, sealed)
+    check_map(options, [sheet for sheet, _ in sheets])
+    read, problems = [], Problems()
+    for sheet, role in sheets:
+        with problems:
+            read.append(_read(settle_doubts(recognise(sheet, options, sealed)), role, sealed))
+            if not sealed:
+                log.info(read[-1].layout.describe())
+                _check_fills_role(read[-1])
+    problems.raise_any()
+    files = [one.file for one in read]
+    check_rows(sum(len(file.rows) for file in files if file.holds != ODDS), MAX_LEDGER_ROWS, "The ledger")
+    check_rows(sum(len(file.quotes) for file in files), MAX_QUOTES, "The odds")
+    return read
+
+
+def _sheets(sources: Sources, options: Reading, sealed: bool) -> list[tuple[Sheet, str]]:
+    known, problems = known_names(options), Problems()
+    sheets = []
+    for role, group in ((FORECASTS, sources.ledger), (RESULTS, sources.results), (ODDS, sources.odds)):
+        limit = MAX_QUOTES if role == ODDS else MAX_LEDGER_ROWS
+        for source in group:
+            with problems:
+                if isinstance(source, Path):
+                    found = read_file(source, known, limit)
+                else:
+                    found = [read_frame(source, f"the {role} DataFrame", limit)]
+                sheets += [(sheet if sealed else drop_notes(sheet), role) for sheet in found]
+    problems.raise_any()
+    if not sheets:
+        raise InputError("There is nothing to read. Give at least one file.")
+    return sheets
+
+
+def _read(layout: Layout, role: str, sealed: bool) -> _Read:
+    name = layout.sheet.name
+    if layout.is_long_odds:
+        if not layout.has_any("line", "price"):
+            raise gaps.no_odds(layout)
+        return _Read(File(name, ODDS, *read_long_quotes(layout)), layout, role)
+    if role != FORECASTS:
+        layout = layout.without(*f.FORECAST_COLUMNS)
+    rows = read_ledger_rows(layout, with_models=role == FORECASTS)
+    layout = settle_lines(layout, rows[: len(layout.sheet)])
+    quotes = read_wide_quotes(layout)
+    if quotes.empty:
+        layout = layout.without(*f.QUOTE_FIELDS)
+    if not layout.has_any("p_pick", "pick_margin"):
+        layout = layout.without("pick")
+    holds = RESULTS if role == FORECASTS and not (sealed or f.has_forecast(rows).any()) else role
+    file = File(name, holds, rows, quotes[:0] if role == RESULTS else quotes, layout.preset.has_forecasts)
+    return _Read(file, layout, role)
+
+
+def _check_fills_role(read: _Read) -> None:
+    if read.role == FORECASTS or not len(read.layout.sheet):
         return
-    if not any(file.holds == FORECASTS for file in files):
-        if has_results and any(len(file.quotes) for file in files):
-            log.info('No forecasts were recognised, so the odds are scored, as the model "market".')
-            return
-        error = first.missing(
-            "a forecast",
-            "pred_margin (home minus away) or p_home, and margin_sigma if you have it; and for the result "
-            "home_score and away_score, or actual_margin, or outcome",
-            (*first.likely(("pred_margin", "margin_sigma", "p_home", "p_draw", "p_away")), *no_results),
-        )
-        if has_results:
-            raise InputError(
-                f"{first.sheet.name} holds no forecasts, only results. `site-builder replay` makes baseline forecasts from them.",
-                *([str(error)] if first.ignored() and not first.preset.name else []),
-            )
-        raise error
-    if not has_results and first.ignored():
-        log.warning(
-            str(
-                first.missing(
-                    "a result", "home_score and away_score, or actual_margin, or outcome", no_results
-                )
-            )
-        )
-    for file, layout in zip(files, layouts, strict=True):
-        if (
-            file.holds == RESULTS
-            and file.quotes.empty
-            and not layout.columns.keys() & {*RESULT_COLUMNS, "kickoff"}
-            and len(file.rows)
-        ):
-            raise layout.missing(
-                "a forecast or a result",
-                "pred_margin or p_home; or home_score and away_score",
-                ("pred_margin",),
-            )
+    gaps.check_names_matches(read.layout)
+    if read.role == ODDS and read.file.quotes.empty:
+        raise gaps.no_odds(read.layout)
+    if read.role == RESULTS:
+        gaps.check_has_results(read.layout)

@@ -2,10 +2,12 @@
 
 import gzip
 import io
+import re
 import zipfile
 import zlib
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +24,8 @@ MAX_LEDGER_ROWS = 5_000_000
 MAX_QUOTES = 20_000_000
 CHUNK_BYTES = 2**20
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
+JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, pa.ArrowException, RecursionError, UnicodeError)
 
 
 def read_file(path: Path, known: Collection[str], max_rows: int) -> list[Sheet]:
@@ -40,15 +44,7 @@ def read_file(path: Path, known: Collection[str], max_rows: int) -> list[Sheet]:
                 sheets = _read_stream(gzip.GzipFile(fileobj=file), path, known, max_rows)
             else:
                 sheets = _read_stream(file, path, known, max_rows)
-    except (
-        OSError,
-        EOFError,
-        zlib.error,
-        zipfile.BadZipFile,
-        pa.ArrowException,
-        RecursionError,
-        UnicodeError,
-    ) as error:
+    except DAMAGE as error:
         raise InputError(f"{name}: the file cannot be read ({error}). Export it again.") from None
     check_rows(sum(map(len, sheets)), max_rows, name)
     return sheets
@@ -56,11 +52,16 @@ def read_file(path: Path, known: Collection[str], max_rows: int) -> list[Sheet]:
 
 def read_frame(frame: pd.DataFrame, name: str, max_rows: int) -> Sheet:
     check_rows(len(frame), max_rows, name)
-    frame = frame.reset_index(drop=not any(frame.index.names))
+    frame = frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
     columns = [
-        pa.array(column.astype("str") if column.dtype == object else column) for _, column in frame.items()
+        pa.array(column if _is_plain(column.dtype) else column.astype("str")) for _, column in frame.items()
     ]
     return table_sheet(pa.table(columns, names=[str(label) for label in frame.columns]), name, "row")
+
+
+def _is_plain(kind: Any) -> bool:
+    """Numbers, flags and times, which Arrow takes as they are."""
+    return kind.kind in "biufM" and not isinstance(kind, pd.SparseDtype)
 
 
 def check_rows(rows: int, max_rows: int, name: str) -> None:
@@ -97,7 +98,7 @@ def _read_stream(stream: io.BufferedIOBase, path: Path, known: Collection[str], 
         return [sheet]
     stream.seek(0)
     text = decode(stream.read(), name)
-    if JSON_SUFFIXES & set(path.suffixes) or text[:64].lstrip().startswith(("[{", '{"')):
+    if JSON_SUFFIXES & {suffix.lower() for suffix in path.suffixes} or JSON_START.match(text):
         return [read_json(text, name)]
     data = text.encode()
     del text

@@ -1,14 +1,12 @@
-"""Which rows are the same match, and which repeat or contradict each other."""
+"""Which rows are the same match."""
 
 import logging
-from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from site_builder.errors import MAX_LISTED, InputError, quoted
 from site_builder.ingest import fields as f
 from site_builder.stats import Ints
 
@@ -16,18 +14,6 @@ log = logging.getLogger(__name__)
 
 FORECAST = list(f.FORECAST_FIELDS)
 RESULT = list(f.RESULT_FIELDS)
-# What is true of a match, whichever row says it. A time and its "is a date" flag go together.
-MATCH_FACTS = (
-    "season",
-    "kickoff",
-    "stage",
-    "neutral",
-    "home",
-    "away",
-    *f.GAMES_PLAYED_FIELDS,
-    *RESULT,
-    "settled_at",
-)
 
 
 def group_codes(table: pd.DataFrame, keys: list[str]) -> Ints:
@@ -71,34 +57,61 @@ def _numbered(names: pd.Series, ordinal: pd.Series) -> pd.Series:
 
 
 def _by_fixture(rows: pd.DataFrame) -> pd.Series:
-    """Date and teams. Rows with the same score are one game; otherwise they are a double-header."""
+    """Date and teams, with "#2" for the second game of a double-header."""
     home, away = (
         pd.array(pa.array(rows[side]).cast(pa.large_string()), dtype="str") for side in ("home", "away")
     )
     names = _day_text(rows) + " " + home + " v " + away
-    rows = rows.assign(day=rows["kickoff"].dt.floor("D"))
-    rows["fixture"] = group_codes(rows, ["competition", "day", "home", "away"])
-    rows = rows[np.bincount(rows["fixture"])[rows["fixture"]] > 1]
-    rows = rows.assign(unsettled=~f.has_any(rows, f.RESULT_FIELDS)).sort_values("unsettled", kind="stable")
-    # With no score to go by, a model's different forecasts are different games, unless they are dated revisions.
-    rows["forecast"] = group_codes(rows, ["fixture", "kickoff", "model", *FORECAST])
-    rank = rows.groupby(["fixture", "kickoff", "model"], observed=True, dropna=False)["forecast"].rank(
-        method="dense"
+    fixture = group_codes(
+        rows.assign(day=rows["kickoff"].dt.floor("D")), ["competition", "day", "home", "away"]
     )
-    rank = rank.where(rows["issued_at"].isna(), 1)
-    settled = rows.groupby(["fixture", "kickoff"])[RESULT].transform("first")
-    rows[RESULT] = rows[RESULT].mask(rows["unsettled"] & (rank == 1), settled, axis=0)
+    shared = rows.assign(fixture=fixture)[np.bincount(fixture)[fixture] > 1]
+    ordinal = _ordinal(shared.assign(game=_games(_with_known_results(shared))), "game", ["fixture"])
+    return _numbered(names, ordinal.reindex(names.index, fill_value=0))
+
+
+def _ordinal(rows: pd.DataFrame, code: str, within: list[str]) -> pd.Series:
+    """0 for the lowest code in each group, 1 for the next, and so on."""
+    return rows.groupby(within, observed=True, dropna=False)[code].rank(method="dense").astype(int) - 1
+
+
+def _with_known_results(rows: pd.DataFrame) -> pd.DataFrame:
+    """A row with no result takes its game's from another row, unless its model forecasts two games there."""
+    settled = pd.Series(f.has_any(rows, f.RESULT_FIELDS), rows.index)
+    rows = rows.assign(forecast=group_codes(rows, FORECAST), settled=settled)
+    slot = ["fixture", "kickoff"]
+    by_model = rows.groupby([*slot, "model"], observed=True, dropna=False)
+    is_copy = rows.groupby([*slot, "model", "forecast"], observed=True, dropna=False)["settled"].transform(
+        "any"
+    )
+    is_same = is_copy | rows["issued_at"].notna() | (by_model["forecast"].transform("nunique") == 1)
+    rows[RESULT] = rows[RESULT].mask(
+        ~settled & is_same, rows.groupby(slot)[RESULT].transform("first"), axis=0
+    )
+    return rows
+
+
+def _games(rows: pd.DataFrame) -> Ints:
+    """One score is one game. With no score, the time and a model's undated forecasts tell games apart."""
     margin = f.margin_of(rows)
     no_score = np.isnan(margin)
-    rows = rows.assign(
+    # Forecasts that differ at kickoffs hours apart are of two games, even if both ended alike.
+    timed = rows.assign(time=rows["kickoff"].mask(rows["kickoff_is_date"] | rows["issued_at"].notna()))
+    by_model = timed.groupby(["fixture", "model"], observed=True, dropna=False)
+    hours_apart = by_model["time"].transform("max") - by_model["time"].transform("min") >= f.SAME_KICKOFF
+    plays_twice = (
+        (hours_apart & (by_model["forecast"].transform("nunique") > 1))
+        .groupby(rows["fixture"])
+        .transform("any")
+    )
+    turn = _ordinal(rows, "forecast", ["fixture", "kickoff", "model", "outcome"])
+    keys = rows[["fixture", "home_score"]].assign(
         margin=margin,
-        rank=rank.where(no_score),
-        start=rows["kickoff"].where(no_score),
         outcome=rows["outcome"].where(no_score),
-    ).sort_index()
-    rows["game"] = group_codes(rows, ["fixture", "home_score", "margin", "outcome", "start", "rank"])
-    ordinal = rows.groupby("fixture")["game"].rank(method="dense").astype(int) - 1
-    return _numbered(names, ordinal.reindex(names.index, fill_value=0))
+        start=rows["kickoff"].where(no_score | plays_twice),
+        turn=turn.where(no_score & rows["issued_at"].isna(), 0),
+    )
+    return group_codes(keys, list(keys.columns))
 
 
 def _by_content(rows: pd.DataFrame) -> pd.Series:
@@ -112,78 +125,18 @@ def _by_content(rows: pd.DataFrame) -> pd.Series:
     return _numbered(names, content.groupby(content).cumcount())
 
 
-def number_matches(rows: pd.DataFrame) -> Ints:
-    """One number a match, from 0. Two competitions may use the same id."""
+def number_matches(rows: pd.DataFrame) -> pd.DataFrame:
+    """Add `match`, a number from 0 for each. Two competitions may use the same id."""
     ids = pd.factorize(rows["match_id"])[0]
     competition = rows["competition"].cat.codes.to_numpy().astype(np.intp) + 1
-    return np.asarray(
-        ids
-        if competition.min() == competition.max()
-        else pd.factorize(ids * (competition.max() + 1) + competition)[0]
-    )
+    if competition.min() < competition.max():
+        ids = pd.factorize(ids * (competition.max() + 1) + competition)[0]
+    return rows.assign(match=ids)
 
 
-def share_match_facts(rows: pd.DataFrame, files: Sequence[str]) -> pd.DataFrame:
-    """Fill each row from the other rows of its match. Different results are an error."""
-    match = rows["match"].to_numpy()
-    if match.max() + 1 == len(rows):
-        return rows
-    margin = f.margin_of(rows)
-    outcome = np.where(np.isnan(margin), rows["outcome"], f.DRAW - np.sign(margin))
-    for values in (rows["home_score"].to_numpy(), margin, np.where(margin == 0, np.nan, outcome)):
-        first = _first_known(match, ~np.isnan(values))
-        _reject_pairs(
-            rows, first, np.abs(values - values[first]) > 0, files, "has two different results. Correct one"
-        )
-    home, away = rows["home"].cat.codes.to_numpy(), rows["away"].cat.codes.to_numpy()
-    first = _first_known(match, home >= 0)
-    swapped = (home >= 0) & (home != away) & (home == away[first]) & (away == home[first])
-    _reject_pairs(rows, first, swapped, files, "has its home and away sides both ways round. Make them agree")
-    filled = {}
-    for field in MATCH_FACTS:
-        known = rows[field].notna().to_numpy()
-        if known.any() and not known.all():
-            source = np.where(known, np.arange(len(rows)), _first_known(match, known))
-            filled |= {
-                name: rows[name].array.take(source) for name in (field, f"{field}_is_date") if name in rows
-            }
-    return rows.assign(**filled)
-
-
-def mark_repeats(rows: pd.DataFrame, files: Sequence[str]) -> pd.DataFrame:
-    """Count a forecast once. Two different ones that nothing puts in order are an error."""
-    live = rows[rows["left_out"].isna()]
-    live = live[np.bincount(rows["match"])[live["match"]] > 1]
-    live = live[f.has_forecast(live) | (live["model"] == f.MARKET_MODEL)]
-    key = group_codes(live, ["match", "model", "issued_at"])
-    first = _first_known(key, np.ones(len(live), bool))
-    forecasts = live[FORECAST].to_numpy()
-    differs = ~np.isclose(forecasts, forecasts[first], rtol=0, atol=0, equal_nan=True).all(axis=1)
-    problem = "has two different forecasts from one model. Delete one, or give each its issued_at"
-    _reject_pairs(live, first, differs & live["id_given"].to_numpy(), files, problem)
-    if differs.any():
-        log.info(
-            f"{differs.sum():,} rows repeat a game and its score with another forecast. The lowest is scored."
-        )
-    left_out = rows["left_out"].to_numpy(copy=True)
-    left_out[live.index[first != np.arange(len(live))]] = f.DUPLICATE
-    return rows.assign(left_out=left_out)
-
-
-def _first_known(group: Ints, known: np.ndarray) -> Ints:
-    """For each row, its group's first row that is `known`, or else itself."""
-    first = np.full(group.max(initial=-1) + 1, len(group))
-    np.minimum.at(first, group[known], np.flatnonzero(known))
-    return np.where(first[group] < len(group), first[group], np.arange(len(group)))
-
-
-def _reject_pairs(
-    rows: pd.DataFrame, other: Ints, bad: np.ndarray, files: Sequence[str], problem: str
-) -> None:
-    def message(row: int) -> str:
-        places = sorted((rows["file"].iloc[at], rows["line"].iloc[at]) for at in (other[row], row))
-        where = " and ".join(f"{files[file]}, line {line}" for file, line in places)
-        return f"{where}: match {quoted(rows['match_id'].iloc[row])} {problem}; if they are different games, give them different ids."
-
-    if bad.any():
-        raise InputError(*map(message, np.flatnonzero(bad)[:MAX_LISTED].tolist()), total=int(bad.sum()))
+def one_row_a_match(ledger: pd.DataFrame) -> pd.DataFrame:
+    """Row i is match i."""
+    first = np.unique(ledger["match"].to_numpy(), return_index=True)[1]
+    if len(first) == len(ledger) and (first[1:] > first[:-1]).all():
+        return ledger
+    return ledger.take(first).reset_index(drop=True)

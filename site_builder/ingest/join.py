@@ -1,7 +1,5 @@
 """Finding the ledger's match for each row of an odds or results file. Nothing is joined by guesswork."""
 
-import difflib
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,16 +7,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from site_builder.ingest.fields import HOUR
+from site_builder.ingest.fields import HOUR, SAME_KICKOFF
 from site_builder.ingest.identity import group_codes
 from site_builder.stats import Bools, Ints
 
-# Two files' times for one kickoff differ by less than this; a double-header's games differ by more.
-SAME_KICKOFF = pd.Timedelta(hours=2.5).as_unit("us")
 # The most that a time typed without its zone can be out by.
 ZONE_SLIP = 14 * HOUR
 DAY = 24 * HOUR
-MAX_SUGGESTIONS = 40
+TEAMS = ["competition", "home", "away"]
 
 
 @dataclass(frozen=True)
@@ -92,25 +88,32 @@ def _by_fixture(fixtures: pd.DataFrame, ours: pd.DataFrame, neutral: np.ndarray,
 
 
 def _pair_up(fixtures: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> Ints:
-    """By kickoff time where both have one. The rest pair in order, if both list as many games on those days."""
-    teams = ["competition", "home", "away"]
     theirs, ours = fixtures.assign(row=np.arange(len(fixtures))), ours.assign(match=ours.index)
     match = np.full(len(theirs), -1)
-    timed_ours = ours[~ours["is_date"]].drop_duplicates([*teams, "time"], keep=False).sort_values("time")
-    timed = pd.merge_asof(
-        theirs[~theirs["is_date"]].sort_values("time"),
-        timed_ours,
+    timed = _by_kickoff(theirs[~theirs["is_date"]], ours[~ours["is_date"]])
+    match[timed["row"]] = timed["match"]
+    ordered = _in_order(theirs[match < 0], ours[~ours["match"].isin(match)], 0 * DAY if same_dates else DAY)
+    match[ordered["row"]] = ordered["match"]
+    return match
+
+
+def _by_kickoff(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    ours = ours.drop_duplicates([*TEAMS, "time"], keep=False)
+    return pd.merge_asof(
+        theirs.sort_values("time"),
+        ours.sort_values("time"),
         on="time",
-        by=teams,
+        by=TEAMS,
         direction="nearest",
         tolerance=SAME_KICKOFF,
     ).dropna(subset="match")
-    match[timed["row"]] = timed["match"]
 
-    both = pd.concat([theirs[match < 0].assign(match=-1), ours[~ours["match"].isin(match)].assign(row=-1)])
-    both = both.assign(day=both["time"].dt.floor("D")).sort_values([*teams, "time"], ignore_index=True)
-    reach = 0 * DAY if same_dates else DAY
-    both["run"] = (both[teams].diff().ne(0).any(axis=1) | (both["day"].diff() > reach)).cumsum()
+
+def _in_order(theirs: pd.DataFrame, ours: pd.DataFrame, reach: np.timedelta64) -> pd.DataFrame:
+    """Two teams' games on a run of days pair off, if both files list as many, each within `reach`."""
+    both = pd.concat([theirs.assign(match=-1), ours.assign(row=-1)])
+    both = both.assign(day=both["time"].dt.floor("D")).sort_values([*TEAMS, "time"], ignore_index=True)
+    both["run"] = (both[TEAMS].diff().ne(0).any(axis=1) | (both["day"].diff() > reach)).cumsum()
     is_ours = both["match"] >= 0
     balanced = (2 * is_ours - 1).groupby(both["run"]).transform("sum") == 0
     left, right = (both[balanced & (is_ours == side)].reset_index(drop=True) for side in (False, True))
@@ -118,38 +121,4 @@ def _pair_up(fixtures: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> In
     close &= left["is_date"] | right["is_date"] | ((left["time"] - right["time"]).abs() <= ZONE_SLIP)
     close &= ~right.duplicated(["run", "time"], keep=False)
     sure = close.groupby(left["run"]).transform("all").astype(bool)
-    match[left["row"][sure]] = right["match"][sure]
-    return match
-
-
-def nearest_names(missed: pd.DataFrame, matches: pd.DataFrame) -> dict[str, str]:
-    """For each team that the ledger lacks, the one that it most likely means."""
-    ours = pd.concat([matches["home"], matches["away"]]).dropna().unique().tolist()
-    theirs = pd.concat([missed["home"], missed["away"]]).value_counts()
-    unknown = sorted(set(theirs[theirs > 0].index) - set(ours), key=lambda name: (-theirs[name], name))[
-        :MAX_SUGGESTIONS
-    ]
-    if not unknown or not ours:
-        return {}
-    stand_ins = _in_the_same_fixtures(missed, matches)
-    suggestions = {
-        name: stand_ins.get(name) or next(iter(difflib.get_close_matches(name, ours, 1, 0.5)), None)
-        for name in sorted(unknown)
-    }
-    return {name: ours_name for name, ours_name in suggestions.items() if ours_name}
-
-
-def _in_the_same_fixtures(missed: pd.DataFrame, matches: pd.DataFrame) -> Mapping[str, str]:
-    """Who the ledger says played that opponent on that day, which finds "Wolves" where spelling cannot."""
-    theirs, ours = (
-        table[["home", "away"]].assign(day=table["kickoff"].dt.floor("D")).dropna().drop_duplicates()
-        for table in (missed, matches)
-    )
-    votes = pd.concat(
-        theirs.merge(ours, on=["day", opponent])[[f"{side}_x", f"{side}_y"]].set_axis(
-            ["theirs", "ours"], axis=1
-        )
-        for side, opponent in (("home", "away"), ("away", "home"))
-    )
-    counted = votes.astype("str").value_counts().sort_index().sort_values(kind="stable")
-    return dict(counted.index.tolist())
+    return left.assign(match=right["match"])[sure]

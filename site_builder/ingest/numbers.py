@@ -8,28 +8,13 @@ from site_builder.ingest.sheet import Sheet, as_mask
 from site_builder.stats import Bools, Floats
 
 EMPTY_WORDS = (
-    "",
-    "na",
-    "n/a",
-    "#n/a",
-    "<na>",
-    "nan",
-    "nat",
-    "null",
-    "none",
-    "-",
-    "--",
-    "–",
-    "—",
-    "?",
-    "tbd",
-    "tba",
-    ".",
-    "\\n",
+    *("", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null", "none", "\\n"),
+    *("-", "--", "–", "—", "?", ".", "tbd", "tba"),
 )
 NOT_PLAYED_WORDS = ("p", "ppd", "postponed", "cancelled", "canceled", "abandoned", "void", "pending")
 PICK_EM = r"^(pk|pick|pick['’]?em|ev|even)$"
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$"
+SCORE = r"^(?P<home>\d{1,4})[-:](?P<away>\d{1,4})(?:\(?(?:\d?ot|aet|so)\)?)?$"
 LARGEST = 1e12
 UNUSABLE_PRICE = 0.0
 
@@ -86,7 +71,9 @@ def read_prices(sheet: Sheet, columns: list[int]) -> dict[int, Floats]:
 def _parse_prices(sheet: Sheet, column: int) -> tuple[Floats, Bools]:
     distinct = sheet.text(column).combine_chunks().dictionary_encode(null_encoding="encode")
     text = pc.replace_substring_regex(tidy(distinct.dictionary), r"^(ev|evs|even|evens)$", "1/1")
-    text = pc.replace_substring_regex(text, r"^([+-]\d+),(\d{3})$", r"\1\2")
+    # Beside a signed price, 1,200 is American too; elsewhere its comma is a decimal point.
+    sign = "[+-]?" if pc.any(pc.match_substring_regex(text, r"^-\d{3}")).as_py() else "[+-]"
+    text = pc.replace_substring_regex(text, rf"^({sign}\d+),(\d{{3}})$", r"\1\2")
     values, unreadable = _parse(text)
     fraction = pc.extract_regex(text, r"^(?P<won>\d{1,6})[/-](?P<staked>[1-9]\d{0,5})$")
     won, staked = (_floats(pc.struct_field(fraction, part).cast(pa.float64())) for part in (0, 1))
@@ -111,7 +98,7 @@ def _parse(text: pa.ChunkedArray) -> tuple[Floats, Bools]:
     if not pc.all(readable, min_count=0).as_py():
         # An exponent gives exactly the number that 0.55 would, which dividing by 100 does not.
         text = pc.replace_substring_regex(pc.replace_substring_regex(text, "%$", "e-2"), PICK_EM, "0")
-        text = pc.replace_substring_regex(text, r"^\(([\d.]+)\)$", r"-\1")
+        text = pc.replace_substring_regex(text, r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2")
         readable = pc.match_substring_regex(text, NUMBER)
     values = _floats(pc.if_else(readable, text, None).cast(pa.float64()))
     return values, as_mask(pc.invert(readable)) | (np.abs(values) > LARGEST)

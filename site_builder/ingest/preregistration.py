@@ -9,6 +9,7 @@ from typing import Any
 
 from site_builder.config import parse_gate, parse_time
 from site_builder.errors import quoted, suggest
+from site_builder.ingest.fields import MARKET_MODEL
 from site_builder.textfile import read_text
 from site_builder.yamlfile import Node, parse_yaml
 
@@ -41,9 +42,12 @@ class Preregistration:
 def read_preregistration(path: Path, models: Collection[str] | None) -> Preregistration:
     """With `models`, a model that is named must be one of them."""
 
-    def model(node: Node) -> str:
-        if models is not None and node.text() not in models:
-            raise node.error(f"the ledger has no model {quoted(node.text())}. {suggest(node.text(), models)}")
+    def model(node: Node, *built_in: str) -> str:
+        choices = [*(models or ()), *built_in]
+        if models is not None and node.text() not in choices:
+            raise node.error(
+                f"the ledger has no model {quoted(node.text())}. {suggest(node.text(), choices)}"
+            )
         return node.text()
 
     text = read_text(path)
@@ -67,11 +71,7 @@ def read_preregistration(path: Path, models: Collection[str] | None) -> Preregis
         champion=model(champion) if champion and not rule else None,
         chosen_before=parse_time(rule["lowest_log_loss_before"]) if rule else None,
         candidates=tuple(map(model, candidates.items())) if candidates else (),
-        baseline=UNIFORM
-        if not baseline
-        else baseline.text()
-        if baseline.value in (UNIFORM, "market")
-        else model(baseline),
+        baseline=model(baseline, UNIFORM, MARKET_MODEL) if baseline else UNIFORM,
         checkpoint_games=checkpoint["games"].integer(2) if "games" in checkpoint else None,
         checkpoint_date=parse_time(checkpoint["date"]) if "date" in checkpoint else None,
         checkpoint_stage=checkpoint["stage"].text() if "stage" in checkpoint else None,

@@ -1,13 +1,14 @@
 """Presets: the layouts of well-known publishers, described in `presets/*.yaml`."""
 
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from site_builder.errors import InputError, quoted, suggest
-from site_builder.ingest.sheet import plain
+from site_builder.ingest.sheet import Sheet, plain
 from site_builder.yamlfile import Node, read_yaml
 
 
@@ -20,6 +21,16 @@ class QuoteColumns:
     line: tuple[str, ...] = ()
     fixed_line: float | None = None
     phase: str | None = None
+
+
+@dataclass(frozen=True)
+class FoundQuote:
+    """Those columns in one sheet, for one book."""
+
+    rule: QuoteColumns
+    book: str | None
+    prices: dict[str, int]
+    line: int | None
 
 
 @dataclass(frozen=True)
@@ -37,9 +48,38 @@ class Preset:
     competition_prefix: str | None = None
     outcome_from: tuple[str, ...] = ()
     model_columns: str | None = None
+    model_field: str = "pred_margin"
     leave_out: str | None = None
     books: Mapping[str, str] = field(default_factory=dict)
     quotes: tuple[QuoteColumns, ...] = ()
+
+    @property
+    def has_forecasts(self) -> bool:
+        return bool(self.model_columns or "p_home" in self.fields)
+
+    def find_models(self, sheet: Sheet) -> dict[str, int]:
+        """The column of each model, where a file has one a model."""
+        matches = (re.fullmatch(self.model_columns or "(?!)", plain(name)) for name in sheet.header)
+        return {match[1]: column for column, match in enumerate(matches) if match}
+
+    def find_quotes(self, sheet: Sheet) -> Iterator[FoundQuote]:
+        position = {plain(name): column for column, name in enumerate(sheet.header)}
+        for rule in self.quotes:
+            for prefix, book in self.books.items():
+                names = {side: plain(name.format(book=prefix)) for side, name in rule.prices.items()}
+                lines = [plain(name.format(book=prefix)) for name in rule.line]
+                line = next((position[name] for name in lines if name in position), None)
+                if position.keys() >= set(names.values()) and (line is not None or not lines):
+                    yield FoundQuote(rule, book, {side: position[name] for side, name in names.items()}, line)
+
+    def purposes(self, sheet: Sheet) -> dict[int, str]:
+        """What each column that is read under this preset's own rules is for."""
+        named = {self.competition_prefix or "": "competition"} | dict.fromkeys(self.only, "a filter")
+        named |= dict.fromkeys(self.outcome_from, "outcome")
+        purposes = {column: purpose for name, purpose in named.items() if name for column in sheet.find(name)}
+        for quote in self.find_quotes(sheet):
+            purposes |= {at: "odds" for at in (*quote.prices.values(), quote.line) if at is not None}
+        return purposes | dict.fromkeys(self.find_models(sheet).values(), "one model each")
 
 
 @cache

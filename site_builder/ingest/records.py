@@ -113,5 +113,12 @@ def _columns(records: list[dict[str, Any]], prefix: str = "") -> Iterator[tuple[
             )
             continue
         if not kinds <= {str, type(None)}:
-            values = [None if value is None else str(value) for value in values]
+            values = list(map(_as_text, values))
         yield prefix + key, pa.chunked_array([pa.array(values, pa.large_string())])
+
+
+def _as_text(value: Any) -> str | None:
+    """A pair of counts is a score, as openfootball writes it."""
+    if isinstance(value, list) and len(value) == 2 and all(str(item).isdigit() for item in value):
+        return f"{value[0]}-{value[1]}"
+    return None if value is None else str(value)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
@@ -29,6 +30,23 @@ class Sheet:
     def keep(self, rows: Bools) -> "Sheet":
         mask = pa.array(rows)
         return replace(self, columns=[column.filter(mask) for column in self.columns], lines=self.lines[rows])
+
+    def head(self, rows: int) -> "Sheet":
+        return replace(self, columns=[column[:rows] for column in self.columns], lines=self.lines[:rows])
+
+    def blank(self, rows: Bools, columns: Collection[int]) -> "Sheet":
+        """With those cells emptied."""
+        mask = pa.array(rows)
+        cells = [
+            pc.if_else(mask, None, self.text(at)) if at in columns else column
+            for at, column in enumerate(self.columns)
+        ]
+        return replace(self, columns=cells)
+
+    def find(self, name: str) -> list[int]:
+        """The columns of exactly that name, or else those that differ only in case and punctuation."""
+        exact = [at for at, label in enumerate(self.header) if label.strip() == name.strip()]
+        return exact or [at for at, label in enumerate(self.header) if plain(label) == plain(name) != ""]
 
     def text(self, column: int) -> pa.ChunkedArray:
         """The column as trimmed text, null where empty."""
@@ -57,6 +75,7 @@ class Sheet:
         )
 
 
+@lru_cache(4096)
 def plain(name: str) -> str:
     """A column's name without case, spaces or punctuation: `Home Team` and `home_team` are alike."""
     return re.sub(r"[^\w<>%]|_", "", unicodedata.normalize("NFKC", name).casefold())
@@ -73,27 +92,3 @@ def header_likeness(cells: Sequence[str], known: Collection[str]) -> int:
 
 def as_mask(flags: pa.ChunkedArray) -> Bools:
     return np.array(flags.fill_null(False), dtype=bool)
-
-
-def drop_non_data(sheet: Sheet) -> tuple[Sheet, int]:
-    """Drop empty rows, and count the notes, totals and repeated headers dropped with them."""
-    flat = [index for index, column in enumerate(sheet.columns) if not pa.types.is_nested(column.type)]
-    if not flat or not len(sheet):
-        return sheet, 0
-    first = sheet.text(flat[0])
-    lone = as_mask(first.is_null()) | as_mask(pc.match_substring_regex(first, r"^#|\pL.* .*\pL"))
-    is_note = np.zeros(len(sheet), bool)
-    if len(flat) > 1:
-        labels = {sheet.header[flat[0]].strip(), "Total", "Totals", "TOTAL", "Sum", "Average", "Grand Total"}
-        is_note = as_mask(pc.is_in(first, pa.array(sorted(labels - {""}), pa.large_string())))
-    if len(flat) > 1 and is_note.any():
-        # A team can be named Home or Total; such a row of data has its other cells filled.
-        second = sheet.text(flat[1])
-        is_note &= as_mask(second.is_null()) | as_mask(pc.equal(second, sheet.header[flat[1]].strip()))
-    for column in flat[1:]:
-        if not lone.any():
-            break
-        lone &= as_mask(sheet.text(column).is_null())
-    is_note |= lone & as_mask(first.is_valid())
-    dropped = lone | is_note
-    return sheet.keep(~dropped) if dropped.any() else sheet, int(is_note.sum())

@@ -20,7 +20,7 @@ class Tournament:
 def read_tournament(path: Path) -> Tournament:
     try:
         document = Node.of(json.loads(read_text(path)), str(path))
-    except (json.JSONDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(
             f"{path}: this is not valid JSON ({error}). Mend it, or export the file again."
         ) from None

@@ -1,5 +1,6 @@
 """Whole columns of names, and of words from a fixed set."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Mapping
 
@@ -19,15 +20,15 @@ SPELLINGS = {
         "true": "1|t|y|yes|x|neutral",
     },
     "outcome": {
-        "home": "h|1|home win|home_win|true|yes",
+        "home": "h|1|home win|true|yes|y|w|win|won",
         "draw": "d|x|tie|tied|t|0.5|0,5",
-        "away": "a|2|0|away win|away_win|road|visitor|false|no",
+        "away": "a|2|0|away win|road|visitor|false|no|n|l|loss|lose|lost",
     },
     "phase": {"open": "opening|opener", "close": "closing|closed|final"},
     "market": {
-        "moneyline": "ml|money line|money_line|h2h|1x2|match odds|match_odds|match winner|match result|winner",
-        "spread": "spreads|point spread|point_spread|handicap|asian handicap|ah|ats|run line|puck line",
-        "total": "totals|over/under|over_under|o/u|ou",
+        "moneyline": "ml|money line|h2h|1x2|match odds|match winner|match result|winner",
+        "spread": "spreads|point spread|handicap|asian handicap|ah|ats|run line|puck line",
+        "total": "totals|over/under|over under|o/u|ou",
     },
     "left_out": {},
 }
@@ -49,10 +50,12 @@ def read_text(sheet: Sheet, column: int, renamed: Mapping[str, str]) -> pd.api.e
 
 
 def read_seasons(sheet: Sheet, column: int) -> pd.api.extensions.ExtensionArray:
-    seasons = _respell(
-        sheet.text(column), lambda name: None if name.lower() in EMPTY_WORDS else name.removesuffix(".0")
-    )
-    return pd.array(seasons, dtype="str")
+    def spell(name: str) -> str | None:
+        # A spreadsheet takes a year for a number, and may write it as 2,026 or 2026.0.
+        year = re.fullmatch(r"([12])[,.\s]?(\d{3})([.,]0+)?", name)
+        return year[1] + year[2] if year else None if name.lower() in EMPTY_WORDS else name
+
+    return pd.array(_respell(sheet.text(column), spell), dtype="str")
 
 
 def _respell(text: pa.ChunkedArray, spell: Callable[[str], str | None]) -> pa.Array:
@@ -64,13 +67,20 @@ def parse_words(sheet: Sheet, column: int, field: str) -> tuple[Floats, Bools]:
     """Each word's position in `WORDS[field]`, and which words are unknown."""
     meanings: dict[str | None, float] = dict.fromkeys((None, *EMPTY_WORDS, *NOT_PLAYED_WORDS), np.nan)
     for position, word in enumerate(WORDS[field]):
-        meanings |= dict.fromkeys([word, *filter(None, SPELLINGS[field].get(word, "").split("|"))], position)
+        meanings |= dict.fromkeys(
+            [word.replace("_", " "), *filter(None, SPELLINGS[field].get(word, "").split("|"))], position
+        )
     distinct = sheet.text(column).combine_chunks().dictionary_encode(null_encoding="encode")
-    words = [word and word.casefold().removesuffix(".0") for word in distinct.dictionary.to_pylist()]
+    words = [
+        word and word.casefold().removesuffix(".0").replace("_", " ")
+        for word in distinct.dictionary.to_pylist()
+    ]
     if field == "neutral" and "n" in words and {"h", "a"} & set(words):
         meanings["n"] = 1  # beside H and A, N is neutral and not "no"
     if field == "outcome" and {"0", "2"} <= set(words):
         del meanings["0"]  # either a draw or a home loss
+    if field == "outcome" and "n" in words and {"1", "2"} & set(words):
+        meanings["n"] = DRAW  # as in the French 1N2
     values = np.array([meanings.get(word, -1) for word in words], dtype=float)[distinct.indices.to_numpy()]
     return np.where(values < 0, np.nan, values), values < 0
 
@@ -96,5 +106,7 @@ def read_outcomes(sheet: Sheet, column: int, teams: Mapping[str, int]) -> Floats
         if not (np.isnan(by_name) & ~np.isnan(values) & (values != DRAW)).any() or unknown.any():
             values = np.where(np.isnan(by_name), values, by_name)
             unknown &= np.isnan(by_name)
-    sheet.reject(unknown, column, "is not an outcome. Use home, draw or away, or the winner's name.")
+    sheet.reject(
+        unknown, column, "is not an outcome. Use home, draw or away, or the name of one of the teams."
+    )
     return values

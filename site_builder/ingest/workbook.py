@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from site_builder.errors import InputError
 from site_builder.ingest.sheet import HEADER_SEARCH_ROWS, Sheet, header_likeness, plain
@@ -18,10 +18,11 @@ log = logging.getLogger(__name__)
 
 def read_workbook(raw: bytes, name: str, known: Collection[str]) -> list[Sheet]:
     """The visible tab whose header is most like a ledger's, and any others with the same columns."""
+    is_excel = b"opendocument" not in raw[:200]
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         tabs = {
-            tab.name: book.get_sheet_by_name(tab.name).to_python(skip_empty_area=False)
+            tab.name: _cells(book.get_sheet_by_name(tab.name, load_merged_cells=is_excel), is_excel)
             for tab in book.sheets_metadata
             if tab.visible == SheetVisibleEnum.Visible
         }
@@ -38,6 +39,16 @@ def read_workbook(raw: bytes, name: str, known: Collection[str]) -> list[Sheet]:
         passed_over = ", ".join(sheet.name for sheet in sheets if not any(sheet is one for one in chosen))
         log.info(f"Not read, since the columns differ from those of {best.name}: {passed_over}")
     return chosen
+
+
+def _cells(tab: CalamineSheet, has_merges: bool) -> list[list[Any]]:
+    """A cell that is merged downward, such as one date for a day's games, belongs to each of its rows."""
+    rows = tab.to_python(skip_empty_area=False)
+    for (top, column), (bottom, right) in tab.merged_cell_ranges if has_merges else ():
+        if column == right:
+            for row in rows[top + 1 : bottom + 1]:
+                row[column : column + 1] = rows[top][column : column + 1]
+    return rows
 
 
 def _sheet(rows: list[list[Any]], name: str, known: Collection[str]) -> Sheet:

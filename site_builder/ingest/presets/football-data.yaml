@@ -8,8 +8,8 @@ fields:
   kickoff_time: Time
   home: [HomeTeam, HT]
   away: [AwayTeam, AT]
-  home_score: FTHG
-  away_score: FTAG
+  home_score: [FTHG, HG]
+  away_score: [FTAG, AG]
 # Column prefixes. The best-price columns (Max, BbMx) are no book's, so they are not read.
 books:
   1XB: 1xBet

@@ -1,5 +1,5 @@
 about: thepredictiontracker.com
-headers: [[home, road, line, lineavg], [home, road, line, lineopen]]
+headers: [[home, road, line, lineavg], [home, road, line, lineopen], [home, road, line, linesag]]
 date_order: month_first
 spread_sign: favourite_positive
 fields:
