@@ -1,0 +1,180 @@
+"""Which rows are one match, which forecast counts, and how other files join."""
+
+import pytest
+from reading import assert_sealing_changes_nothing, left_out, only, quotes, versus
+
+FIXTURES = "date,home,away,pred_margin,home_score,away_score\n"
+TIMED = "match_id,kickoff,issued_at,pred_margin,actual_margin\n"
+
+
+def report(project, text, *options):
+    return project.tables(project.write("l.csv", text), *options)
+
+
+def with_odds(project, ledger, odds):
+    return report(project, ledger, "--odds", project.write("o.csv", "date,home,away,spread_line\n" + odds))
+
+
+@pytest.mark.parametrize(
+    ("text", "scored", "reasons"),
+    [
+        ("match_id,pred_margin,actual_margin\nA,1,2\nA,1,2\n", 1, {"duplicate": 1}),
+        (FIXTURES + "2024-05-01,Ayr,Bath,1,3,2\n" * 2, 1, {"duplicate": 1}),
+        (FIXTURES + "2024-05-01,Ayr,Bath,1,3,2\n2024-05-01,Ayr,Bath,1,0,4\n", 2, {}),
+        (FIXTURES + "2024-05-01,Ayr,Bath,1,3,2\n2024-05-01,Ayr,Bath,2,3,2\n", 1, {"duplicate": 1}),
+        (FIXTURES + "2024-05-01,Ayr,Bath,1,3,2\n2024-05-01,Ayr,Bath,2,,\n", 1, {"not_settled": 1}),
+        (FIXTURES + "2024-05-01,Ayr,Bath,1,,\n2024-05-01,Ayr,Bath,1,3,2\n", 1, {"duplicate": 1}),
+        (FIXTURES + "2024-05-02T01:00Z,Ayr,Bath,1,3,2\n2024-05-02T18:00Z,Ayr,Bath,2,3,2\n", 2, {}),
+        ("pred_margin,actual_margin\n1,2\n1,2\n3,-1\n", 3, {}),
+        ("match_id,competition,pred_margin,actual_margin\n1,x,1,2\n1,y,3,-1\n", 1, {}),
+    ],
+    ids=range(9),
+)
+def test_repeats_and_double_headers(project, text, scored, reasons):
+    tables = report(project, text)
+    assert (tables["summary"][0]["n_scored"], left_out(tables)) == (scored, reasons)
+    assert_sealing_changes_nothing(project, "l.csv")
+
+
+def test_repeats_that_name_no_match_are_counted_aloud(project):
+    assert (
+        "2 rows repeat"
+        in project.ok("report", project.write("l.csv", "p_home,outcome\n" + ".6,home\n" * 3)).err
+    )
+
+
+def test_models_agree_on_a_double_header_known_only_by_outcomes(project):
+    rows = ("a,.4,home", "a,.6,away", "b,.6,home", "b,.4,away")
+    tables = report(
+        project,
+        "date,home,away,model,p_home,outcome\n" + "".join(f"2024-05-01,Ayr,Bath,{row}\n" for row in rows),
+    )
+    assert only(tables["versus_models"], model="a", metric="log_loss")["n"] == 2
+
+
+@pytest.mark.parametrize(
+    ("second", "words"), [("A,m,5,2", "two different forecasts"), ("A,n,1,3", "two different results")]
+)
+def test_contradiction_names_both_lines(project, second, words):
+    project.write("l.csv", f"match_id,model,pred_margin,actual_margin\nA,m,1,2\nB,m,1,2\n{second}\n")
+    message = project.error("report", "l.csv")
+    assert "l.csv, line 2 and l.csv, line 4" in message
+    assert words in message
+
+
+def test_two_unnamed_models_are_not_merged(project):
+    project.write("a.csv", FIXTURES + "2024-05-01,Ayr,Bath,1,3,2\n")
+    project.write("b.csv", FIXTURES + "2024-05-01,Ayr,Bath,4,3,2\n")
+    assert "a.csv, line 2 and b.csv, line 2" in project.error("report", "a.csv", "b.csv")
+    rows = "".join(f"2024-05-{day},Ayr,Bath,{margin},3,2\n" for day in range(10, 20) for margin in (1, 4))
+    assert "two different forecasts" in project.error("report", project.write("l.csv", FIXTURES + rows))
+
+
+def test_id_reused_for_another_game_is_an_error(project):
+    project.write(
+        "l.csv",
+        "match_id,model," + FIXTURES + "1,a,2024-05-01,Ayr,Bath,1,3,2\n1,b,2025-05-01,Cork,Deal,1,,\n",
+    )
+    assert "two pairs of teams" in project.error("report", "l.csv")
+
+
+def test_last_forecast_before_kickoff_counts(project):
+    issues = (("19:00", 7), ("10:00", 1), ("20:01", 10))
+    tables = report(
+        project,
+        TIMED + "".join(f"A,2024-05-01T20:00Z,2024-05-01T{time}Z,{margin},10\n" for time, margin in issues),
+    )
+    assert (tables["summary"][0]["rmse"], left_out(tables)) == (
+        3,
+        {"issued_after_kickoff": 1, "superseded": 1},
+    )
+
+
+@pytest.mark.parametrize(
+    ("kickoff", "issued", "is_late"),
+    [
+        ("2024-05-01", "2024-05-02T11:59Z", False),
+        ("2024-05-01", "2024-05-02T12:01Z", True),
+        ("2024-05-01", "2024-05-01", False),
+        ("2024-05-01", "2024-05-02", True),
+        ("2024-05-01T20:00Z", "2024-05-01", False),
+        ("2024-05-01T20:00Z", "2024-05-02", True),
+        ("2024-05-01T20:00Z", "2024-05-01T20:00Z", False),
+    ],
+)
+def test_bare_dates_and_lateness(project, kickoff, issued, is_late):
+    assert (
+        "issued_after_kickoff" in left_out(report(project, f"{TIMED}A,{kickoff},{issued},1,2\n"))
+    ) == is_late
+
+
+def test_as_of_drops_later_forecasts_quotes_and_results(project):
+    rows = "A,2024-05-01T20:00Z,,1,2\nB,2024-05-03T20:00Z,,1,2\n"
+    rows += "C,2024-05-03T20:00Z,2024-05-03T10:00Z,1,2\nD,2024-05-02,,1,2\n"
+    project.write("o.csv", "match_id,quoted_at,spread_line\nB,2024-05-02T10:00Z,-1\nB,2024-05-03T10:00Z,-2\n")
+    tables = report(project, TIMED + rows, "--odds", "o.csv", "--as-of", "2024-05-02T23:00Z")
+    assert (tables["summary"][0]["n_rows"], left_out(tables), quotes(tables)) == (
+        3,
+        {"not_settled": 2},
+        {"usable": 1},
+    )
+
+
+def test_other_spelling_joins_only_through_the_printed_aliases(project):
+    ledger, odds = FIXTURES + "2024-05-01,Manchester United,Bath,1,3,2\n", "2024-05-01,Man United,Bath,-2\n"
+    assert quotes(with_odds(project, ledger, odds)) == {"no_match": 1}
+    notes = project.ok("report", "l.csv", "--odds", "o.csv").err
+    assert "1 of 1 quotes join no match" in notes
+    project.write("site.yaml", "\n".join(notes[notes.index("\naliases:") :].splitlines()[:3]))
+    assert quotes(with_odds(project, ledger, odds)) == {"usable": 1}
+
+
+def test_swapped_sides_at_a_neutral_site_turn_the_spread(project):
+    tables = with_odds(
+        project, "neutral," + FIXTURES + "true,2024-05-01,Ayr,Bath,1,10,0\n", "2024-05-01,Bath,Ayr,4\n"
+    )
+    assert versus(tables, "spread")["market_score"] == 6
+    assert_sealing_changes_nothing(project, "l.csv", "--odds", "o.csv")
+
+
+@pytest.mark.parametrize(
+    ("kickoffs", "quoted", "miss"),
+    [
+        (["2024-05-02T01:00Z"], "2024-05-01", 10),
+        (["2024-05-01"], "2024-05-02T01:00Z", 10),
+        (["2024-05-01", "2024-05-02"], "2024-05-02T01:00Z", None),
+        (["2024-05-02T01:00Z", "2024-05-03T01:00Z"], "2024-05-03T01:05Z", 20),
+        (["2024-05-01"], "2024-05-03", None),
+    ],
+)
+def test_evening_game_dated_the_next_day(project, kickoffs, quoted, miss):
+    ledger = FIXTURES + "".join(f"{time},Ayr,Bath,1,{n}0,0\n" for n, time in enumerate(kickoffs, 1))
+    compared = with_odds(project, ledger, f"{quoted},Ayr,Bath,0\n")["versus_market"]
+    assert [row["market_score"] for row in compared] == ([miss] if miss else [])
+
+
+def test_results_from_another_file_settle_forecasts_and_count_as_games_played(project):
+    results = (
+        "date,home,away,score\n2024-04-20,Ayr,Cork,1-0\n2024-04-21,Deal,Bath,1-0\n2024-05-01,Bath,Ayr,1-4\n"
+    )
+    options = ("--results", project.write("r.csv", results))
+    tables = report(project, "date,home,away,pred_margin\n2024-05-01,Ayr,Bath,5\n", *options)
+    assert (
+        tables["summary"][0]["n_rows"],
+        tables["summary"][0]["bias"],
+        tables["buckets"][0]["games_played"],
+    ) == (1, 2, 1)
+    assert_sealing_changes_nothing(project, "l.csv", *options)
+
+
+@pytest.mark.parametrize(
+    ("option", "text", "words"),
+    [
+        ("--results", "match_id,who\nA,Ayr\n", "a result"),
+        ("--odds", "match_id,who\nA,Ayr\n", "odds"),
+        ("--odds", "spread_line\n-3\n", "naming a match"),
+    ],
+)
+def test_other_file_that_lacks_what_it_was_given_for_is_refused(project, option, text, words):
+    project.write("l.csv", "match_id,pred_margin\nA,1\n")
+    assert f"recognised as {words}" in project.error("report", "l.csv", option, project.write("x.csv", text))

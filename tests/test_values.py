@@ -1,0 +1,131 @@
+"""Numbers, words and times, as people type them."""
+
+import pandas as pd
+import pytest
+from reading import ledger_of
+
+
+def column(project, field, values, **options):
+    text = f"{field};pred_total;p_home\n" + "".join(f"{value};{n};0.5\n" for n, value in enumerate(values))
+    return ledger_of(project, text, **options)
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("−3.5", -3.5),
+        ("+3.5", 3.5),
+        ("3,5", 3.5),
+        ("PK", 0),
+        ("-3½", -3.5),
+        ("(2)", -2),
+        ("2-", -2),
+        ("1e1", 10),
+    ],
+)
+def test_numbers(project, typed, meant):
+    assert column(project, "pred_margin", [typed])["pred_margin"].tolist() == [meant]
+
+
+@pytest.mark.parametrize("cells", ["55%\n7%", "55\n7", "55 %\n0.07", "55\n7%\n"])
+def test_percentages(project, cells):
+    assert ledger_of(project, f"p_home\n{cells}\n")["p_home"].tolist() == [0.55, 0.07]
+
+
+def test_one_stray_value_does_not_make_a_column_percentages(project):
+    message = project.error("report", project.write("l.csv", "p_home\n0.5\n55\n0.4\n"))
+    assert 'line 3, column "p_home": "55" is not a probability' in message
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        (["13/08/16", "01/09/16"], ["2016-08-13", "2016-09-01"]),
+        (["8/13/2016", "1/9/2016"], ["2016-08-13", "2016-01-09"]),
+        (
+            ["Sat, Aug 13, 2016", "1 September 2016", "20160902", "42616"],
+            ["2016-08-13", "2016-09-01", "2016-09-02", "2016-09-03"],
+        ),
+        (
+            ["2024-03-01T20:00-05:00", "2024-03-01 20:00+0530", "2024-03-01 20:00"],
+            ["2024-03-02 01:00", "2024-03-01 14:30", "2024-03-01 20:00"],
+        ),
+        (
+            ["2024-07-01 7:30 PM ET", "2024-07-01 12:05am", "2024-07-01 13:00 UTC-6"],
+            ["2024-07-01 23:30", "2024-07-01 00:05", "2024-07-01 19:00"],
+        ),
+        (["1700000000", "1700000000000"], ["2023-11-14 22:13:20"] * 2),
+    ],
+)
+def test_times(project, typed, meant):
+    assert column(project, "kickoff", typed)["kickoff"].tolist() == list(map(pd.Timestamp, meant))
+
+
+def test_timezone_places_only_the_times_that_have_no_offset(project):
+    typed = ["2024-01-10 19:00", "2024-07-10 19:00", "2024-07-10T19:00Z", "2024-07-10"]
+    ledger = column(project, "kickoff", typed, timezone="America/New_York")
+    assert ledger["kickoff"].dt.strftime("%d %H").tolist() == ["11 00", "10 23", "10 19", "10 00"]
+    assert ledger["kickoff_is_date"].tolist() == [False, False, False, True]
+
+
+def test_date_and_time_in_separate_columns(project):
+    ledger = ledger_of(
+        project, "Time (ET),Date,p_home\n7:30 PM,2024-01-10 00:00:00,.5\nTBD,2024-01-12 00:00:00,.6\n"
+    )
+    assert ledger["kickoff"].tolist() == [pd.Timestamp("2024-01-11 00:30"), pd.Timestamp("2024-01-12")]
+    assert ledger["kickoff_is_date"].tolist() == [False, True]
+
+
+def test_full_kickoff_is_not_overwritten_by_a_local_clock_beside_it(project):
+    ledger = ledger_of(project, "kickoff,time,p_home\n2024-01-11T00:30Z,7:30 PM,.5\n")
+    assert ledger["kickoff"].tolist() == [pd.Timestamp("2024-01-11 00:30")]
+
+
+def test_day_against_month_is_never_guessed(project):
+    project.write("l.csv", "date,p_home\n01/02/2024,.5\n03/04/2024,.6\n")
+    assert "date_order" in project.error("report", "l.csv")
+    latest = project.tables("l.csv", "--date-order", "day_first")["latest_forecasts"]
+    assert {row["kickoff"] for row in latest} == {"2024-02-01", "2024-04-03"}
+
+
+@pytest.mark.parametrize(
+    "typed", ["08/13/16", "2016-02-30", "soon", "2016-08-14 25:00", "2016-08-14 9:00 XYZ"]
+)
+def test_date_that_does_not_fit_its_column_is_an_error(project, typed):
+    text = f"date,p_home\n13/08/16,.5\n14/08/16,.5\n{typed},.5\n"
+    assert f'line 4, column "date": "{typed}"' in project.error("report", project.write("l.csv", text))
+
+
+def test_names_and_ids_are_text(project):
+    project.write("l.csv", "match_id,home,away,p_home,outcome\n007,NA,None,.6,home\n7,null,NA,.7,away\n")
+    latest = project.tables("l.csv")["latest_forecasts"]
+    assert {(row["match_id"], row["home"], row["away"]) for row in latest} == {
+        ("007", "NA", "None"),
+        ("7", "null", "NA"),
+    }
+
+
+def test_season_that_a_spreadsheet_took_for_a_number(project):
+    assert set(column(project, "season", ["2,026", "2026.0", "2026"])["season"]) == {"2026"}
+
+
+def test_one_run_lists_ten_problems_from_several_columns_and_counts_the_rest(project):
+    text = "pred_margin,sigma,p_home\n" + "x,9,.5\n" * 4 + "1,0,.5\n" * 4 + "1,9,-1\n" * 4
+    *listed, rest = project.error("report", project.write("l.csv", text)).splitlines()
+    assert [line.split('"')[1] for line in listed] == ["pred_margin"] * 4 + ["sigma"] * 4 + ["p_home"] * 2
+    assert "2 more" in rest
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "words"),
+    [
+        ("home_score,away_score", "3,", "has no away_score"),
+        ("home_score,away_score", "-1,-1", "is not a score"),
+        ("home_score,away_score,outcome", "3,1,away", "disagrees with the score"),
+        ("home_score,away_score,actual_margin", "3,1,-2", "is not home_score minus away_score"),
+        ("home,away,outcome", "Ayr,Bath,Cork", "is not an outcome"),
+        ("home_games_played,outcome", "2.5,home", "is not a count"),
+    ],
+)
+def test_impossible_row_is_an_error(project, header, row, words):
+    assert words in project.error("report", project.write("l.csv", f"p_home,{header}\n.5,{row}\n"))
