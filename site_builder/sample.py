@@ -51,7 +51,11 @@ class Sample:
         if games.dtype == bool and games.all():
             return self
         positions = np.flatnonzero(games) if games.dtype == bool else games
-        return Sample(*(getattr(self, field.name).take(positions, axis=-1) for field in fields(self)))
+        arrays = [getattr(self, field.name) for field in fields(self)]
+        if len(positions) and (np.diff(positions) == 1).all():
+            # An unbroken run needs no copy.
+            return Sample(*(array[..., positions[0] : positions[-1] + 1] for array in arrays))
+        return Sample(*(array.take(positions, axis=-1) for array in arrays))
 
     @cached_property
     def schedule(self) -> Schedule:
@@ -90,7 +94,7 @@ def sample_of(ledger: pd.DataFrame, tournament_stages: Collection[str]) -> Sampl
         return np.asarray(ledger[name].to_numpy())
 
     def codes(name: str) -> Ints:
-        return np.asarray(ledger[name].cat.codes.to_numpy(), np.intp)
+        return np.asarray(ledger[name].cat.codes.to_numpy(), np.int32)
 
     margin = f.margin_of(ledger)
     outcome = f.outcome_of(ledger)

@@ -6,6 +6,7 @@ from datetime import datetime
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from site_builder.config import Reading
 from site_builder.errors import InputError
@@ -45,7 +46,9 @@ class Dataset:
 def read_dataset(sources: Sources, options: Reading, sealed: bool = False) -> Dataset:
     """`sealed` files are our own, and were checked when they were written."""
     read = read_sealed_files if sealed else read_forecast_files
-    return _assemble(read(sources, options), options, check_signs=not sealed)
+    dataset = _assemble(read(sources, options), options, check_signs=not sealed)
+    _free_spent_text()
+    return dataset
 
 
 def read_results(sources: Sources, options: Reading) -> Dataset:
@@ -56,6 +59,7 @@ def read_results(sources: Sources, options: Reading) -> Dataset:
 def _assemble(files: list[File], options: Reading, check_signs: bool) -> Dataset:
     names = [file.name for file in files]
     files = _with_shared_names(_with_a_ledger(files), options.aliases)
+    _free_spent_text()
     ledger = _ledger(files, names, options.same_dates)
     matches = one_row_a_match(ledger)
     quotes = resolve_sides(_quotes(files, ledger, matches, options.same_dates), matches, options.aliases)
@@ -65,8 +69,13 @@ def _assemble(files: list[File], options: Reading, check_signs: bool) -> Dataset
         check_spreads(matches, quotes, names, options.spread_sign)
     missed = quotes[quotes["match"] < 0]
     aliases = report_misses(missed, matches, f"{len(missed):,} of {len(quotes):,} quotes join no match")
-    dataset = Dataset(ledger, quotes, options.aliases, aliases)
+    dataset = Dataset(ledger.drop(columns=["file", "row", "id_given"]), quotes, options.aliases, aliases)
     return dataset if options.as_of is None else _as_of(dataset, options.as_of)
+
+
+def _free_spent_text() -> None:
+    """Arrow keeps the memory that held a file's text, which NumPy cannot reuse."""
+    pa.default_memory_pool().release_unused()
 
 
 def _with_a_ledger(files: list[File]) -> list[File]:

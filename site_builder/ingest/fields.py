@@ -105,15 +105,15 @@ def lead_of(table: pd.DataFrame) -> NDArray[np.float64]:
 
 
 def complete(columns: dict[str, object], fields: tuple[str, ...], length: int) -> pd.DataFrame:
-    """A table with all of `fields`, empty where `columns` lacks them."""
+    """A table with all of `fields`, empty where `columns` lacks them. An empty column takes no memory."""
     empty: dict[str, object] = {}
     for field in fields:
         if field in columns:
             continue
         if field in TIME_FIELDS:
-            empty |= {field: np.full(length, NO_TIME), f"{field}_is_date": np.zeros(length, bool)}
+            empty |= {field: np.broadcast_to(NO_TIME, length), f"{field}_is_date": np.zeros(length, bool)}
         elif field in TEXT_FIELDS:
             empty[field] = pd.array(pa.nulls(length, pa.large_string()), dtype="str")
         else:
-            empty[field] = np.full(length, np.nan)
+            empty[field] = np.broadcast_to(np.nan, length)
     return pd.DataFrame(columns | empty, index=pd.RangeIndex(length), copy=False)

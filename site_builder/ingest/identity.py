@@ -27,7 +27,13 @@ def in_canonical_order(rows: pd.DataFrame) -> pd.DataFrame:
     keys |= {"match_id": pa.array(rows["match_id"]), "issued_at": rows["issued_at"].to_numpy().view(np.int64)}
     keys |= {name: rows[name].to_numpy() for name in (*FORECAST, *RESULT, *f.GAMES_PLAYED_FIELDS)}
     order = pc.sort_indices(pa.table(keys), [(name, "ascending") for name in keys]).to_numpy()
-    return rows.take(order.astype(np.intp)).reset_index(drop=True)
+    order = order.astype(np.intp)
+    # Any order suits a column that is empty, so it is not copied.
+    columns = {
+        name: column.array if column.isna().all() else column.array.take(order)
+        for name, column in rows.items()
+    }
+    return pd.DataFrame(columns, copy=False)
 
 
 def name_matches(rows: pd.DataFrame) -> pd.DataFrame:

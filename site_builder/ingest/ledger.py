@@ -48,10 +48,7 @@ def read_ledger_rows(layout: Layout, with_models: bool) -> pd.DataFrame:
     is_turned = layout.options.margin_sign == "away_minus_home" and not layout.preset.has_forecasts
     if is_turned and layout.has("pred_margin"):
         rows["pred_margin"] = 0 - rows["pred_margin"]
-    if layout.preset.leave_out == "cancelled":
-        rows.loc[(rows["home_score"] == 0) & (rows["away_score"] == 0), "left_out"] = f.CANCELLED
-    if layout.preset.leave_out == "decided_after_draw":
-        rows.loc[(rows["p_draw"] == 0) & (f.margin_of(rows) == 0), "left_out"] = f.DECIDED_AFTER_DRAW
+    rows = _mark_left_out(rows, layout.preset.leave_out)
     return _one_block_a_model(layout, rows) if with_models and layout.preset.model_columns else rows
 
 
@@ -65,6 +62,16 @@ def _without_other_markets(layout: Layout) -> Layout:
         for column in sheet.find(name):
             sheet = sheet.blank(as_mask(pc.not_equal(pc.utf8_upper(sheet.text(column)), wanted)), columns)
     return replace(layout, sheet=sheet)
+
+
+def _mark_left_out(rows: pd.DataFrame, rule: str | None) -> pd.DataFrame:
+    if rule == "cancelled":
+        is_cancelled = (rows["home_score"] == 0) & (rows["away_score"] == 0)
+        return rows.assign(left_out=np.where(is_cancelled, f.CANCELLED, np.nan))
+    if rule == "decided_after_draw":
+        is_undecided = (rows["p_draw"] == 0) & (f.margin_of(rows) == 0)
+        return rows.assign(left_out=np.where(is_undecided, f.DECIDED_AFTER_DRAW, np.nan))
+    return rows
 
 
 def _from_percentages(layout: Layout, columns: Columns) -> Columns:

@@ -55,8 +55,7 @@ def share_match_facts(rows: pd.DataFrame, files: Sequence[str]) -> pd.DataFrame:
 
 def mark_repeats(rows: pd.DataFrame, files: Sequence[str]) -> pd.DataFrame:
     """Count a forecast once. Two different ones that nothing puts in order are an error."""
-    live = rows[rows["left_out"].isna()]
-    live = live[np.bincount(rows["match"])[live["match"]] > 1]
+    live = rows[rows["left_out"].isna() & (np.bincount(rows["match"])[rows["match"]] > 1)]
     live = live[f.has_forecast(live) | (live["model"] == f.MARKET_MODEL)]
     key = group_codes(live, ["match", "model", "issued_at"])
     first = _first_known(key, np.ones(len(live), bool))

@@ -51,12 +51,14 @@ class Sheet:
     def text(self, column: int) -> pa.ChunkedArray:
         """The column as trimmed text, null where empty."""
         try:
-            cells = pc.utf8_trim_whitespace(self.columns[column].cast(pa.large_string()))
+            cells = self.columns[column].cast(pa.large_string())
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
             raise InputError(
                 f"{self.name}, column {quoted(self.header[column])}: the cells hold lists or bytes. "
                 "Put one value in each."
             ) from None
+        # Piece by piece, so that a clean column is never copied.
+        cells = pa.chunked_array(map(_trimmed, cells.chunks), cells.type)
         is_empty = pc.equal(cells, "")
         return pc.if_else(is_empty, None, cells) if pc.any(is_empty).as_py() else cells
 
@@ -73,6 +75,11 @@ class Sheet:
             ),
             total=int(bad.sum()),
         )
+
+
+def _trimmed(cells: pa.Array) -> pa.Array:
+    trimmed = pc.utf8_trim_whitespace(cells)
+    return cells if trimmed.equals(cells) else trimmed
 
 
 @lru_cache(4096)
