@@ -209,3 +209,23 @@ def test_bare_results_hold_no_forecasts_but_can_settle_some(project, name, text)
     assert "holds no forecasts" in project.error("report", project.write(name, text))
     project.write("l.csv", "date,home,away,pred_margin\n2024-01-13,Ayr,Bath,4\n")
     assert score_of(project, "l.csv", "--results", name)["rmse"] == 3
+
+
+@pytest.mark.parametrize(
+    ("text", "log_loss"),
+    [
+        ("y_pred,y_true\n0.8,1\n0.2,0\n", -math.log(0.8)),
+        ("Heim;Gast;1;X;2;Ergebnis\nA;B;0,5;0,3;0,2;0:1\n", -math.log(0.2)),
+        ("Team,Opponent,Win Prob,Result\nA,B,0.6,L\n", -math.log(0.4)),
+        ("Home,Away,Pick,Confidence,Winner\nAyr,Bath,Bath,70%,Bath\n", -math.log(0.7)),
+    ],
+    ids=range(4),
+)
+def test_guesses_for_probabilities_can_be_pasted(project, text, log_loss):
+    message = project.error("report", project.write("l.csv", text))
+    assert score_of(project, "l.csv", *pasted(message))["log_loss"] == pytest.approx(log_loss)
+
+
+def test_second_predicted_score_is_asked_for(project):
+    project.write("l.csv", "Proj Visitor,Proj Home,Visitor Pts,Home Pts\n20.5,24.5,17,23\n")
+    assert score_of(project, "l.csv", *pasted(project.error("report", "l.csv")))["rmse"] == 2

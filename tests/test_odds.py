@@ -170,3 +170,10 @@ def test_model_with_no_skill_passes(project, league):
         "report",
         project.write("l.csv", league.assign(pred_margin=np.random.default_rng(0).normal(0, 5, len(league)))),
     )
+
+
+def test_scores_repeated_beside_each_quote_settle_the_market(project):
+    text = "match_id,market,side,price,home_score,away_score\nA,h2h,home,-150,1,0\nA,h2h,away,130,1,0\n"
+    tables = project.tables(project.write("l.csv", text))
+    assert (tables["scores"][0]["brier"], tables["left_out"]) == (pytest.approx(0.416017**2, abs=1e-6), [])
+    assert_sealing_changes_nothing(project, "l.csv")

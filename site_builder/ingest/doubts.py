@@ -1,7 +1,6 @@
 """A second look at the columns that were recognised by a loose name: do their values bear it out?"""
 
 import logging
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -72,7 +71,7 @@ def _ignore(layout: Layout, field: str, reason: str, option: str = "") -> Layout
     label = layout.label(field)
     option = option or map_option(field, label)
     log.warning(f"{layout.sheet.name}: column {quoted(label)} is ignored. {reason}, add {option}.")
-    return replace(layout, doubted=layout.doubted | {layout.columns[field]}).without(field)
+    return layout.without(field)
 
 
 def _settle_id(layout: Layout) -> Layout:
@@ -111,6 +110,8 @@ def _settle_result(layout: Layout) -> Layout:
 
 def _settle_margin(layout: Layout) -> Layout:
     """A column named "margin" may be the model's, or the winner's."""
+    if layout.has_any("home_score", "score", "actual_margin"):
+        layout = layout.without("winning_margin")
     if layout.has_any("home_score", "score") and (layout.preset.name or "actual_margin" in layout.guessed):
         return layout.without("actual_margin")
     if "actual_margin" not in layout.guessed:

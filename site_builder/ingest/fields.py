@@ -89,7 +89,7 @@ def has_forecast(table: pd.DataFrame) -> NDArray[np.bool_]:
 
 def margin_of(table: pd.DataFrame) -> NDArray[np.float64]:
     from_scores = table["home_score"].to_numpy() - table["away_score"].to_numpy()
-    return np.where(np.isnan(from_scores), table["actual_margin"].to_numpy(), from_scores)
+    return np.asarray(np.where(np.isnan(from_scores), table["actual_margin"].to_numpy(), from_scores))
 
 
 def outcome_of(table: pd.DataFrame) -> NDArray[np.float64]:
@@ -101,7 +101,7 @@ def outcome_of(table: pd.DataFrame) -> NDArray[np.float64]:
 def lead_of(table: pd.DataFrame) -> NDArray[np.float64]:
     """The margin, or failing that its sign."""
     margin = margin_of(table)
-    return np.where(np.isnan(margin), DRAW - table["outcome"].to_numpy(), margin)
+    return np.asarray(np.where(np.isnan(margin), DRAW - table["outcome"].to_numpy(), margin))
 
 
 def complete(columns: dict[str, object], fields: tuple[str, ...], length: int) -> pd.DataFrame:

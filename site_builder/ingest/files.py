@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -113,6 +113,7 @@ def _read_all(sources: Sources, options: Reading, sealed: bool) -> list[_Read]:
             if not sealed:
                 log.info(read[-1].layout.describe())
                 _check_fills_role(read[-1])
+                read += _results_among_odds(read[-1])
     problems.raise_any()
     files = [one.file for one in read]
     check_rows(sum(len(file.rows) for file in files if file.holds != ODDS), MAX_LEDGER_ROWS, "The ledger")
@@ -151,11 +152,27 @@ def _read(layout: Layout, role: str, sealed: bool) -> _Read:
     quotes = read_wide_quotes(layout)
     if quotes.empty:
         layout = layout.without(*f.QUOTE_FIELDS)
-    if not layout.has_any("p_pick", "pick_margin"):
-        layout = layout.without("pick")
     holds = RESULTS if role == FORECASTS and not (sealed or f.has_forecast(rows).any()) else role
     file = File(name, holds, rows, quotes[:0] if role == RESULTS else quotes, layout.preset.has_forecasts)
     return _Read(file, layout, role)
+
+
+def _results_among_odds(read: _Read) -> list[_Read]:
+    """A file with one quote a row may repeat each match's score beside its quotes."""
+    if read.role == ODDS or not read.layout.is_long_odds:
+        return []
+    options = read.layout.options
+    as_ledger = recognise(
+        read.layout.sheet, replace(options, map=(*options.map, ("market", ""))), sealed=False
+    )
+    layout = as_ledger.without(*as_ledger.columns.keys() - {*f.MATCH_KEYS, "kickoff_time", *f.SCORE_FIELDS})
+    if not gaps.has_results(layout):
+        return []
+    log.info(layout.describe())
+    rows = read_ledger_rows(layout, with_models=False).drop_duplicates(
+        [*f.MATCH_KEYS, *f.SCORE_FIELDS], ignore_index=True
+    )
+    return [_Read(File(read.file.name, RESULTS, rows, read.file.quotes[:0]), layout, RESULTS)]
 
 
 def _check_fills_role(read: _Read) -> None:
@@ -164,5 +181,5 @@ def _check_fills_role(read: _Read) -> None:
     gaps.check_names_matches(read.layout)
     if read.role == ODDS and read.file.quotes.empty:
         raise gaps.no_odds(read.layout)
-    if read.role == RESULTS:
+    if read.role == RESULTS and not read.layout.is_long_odds:
         gaps.check_has_results(read.layout)

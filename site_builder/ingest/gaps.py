@@ -12,8 +12,8 @@ from site_builder.ingest.layout import Layout, some_of
 log = logging.getLogger(__name__)
 
 FIXTURE = ("kickoff", "home", "away")
-# Any one of these makes a forecast.
-FORECASTS = ("pred_margin", "p_home", "p_away", "pred_home_score", "p_pick", "pick_margin")
+# What a forecast can be made from.
+FORECASTS = ("pred_margin", "p_home", "p_away", "pred_home_score", "pred_away_score", "p_pick", "pick_margin")
 WANTED_RESULT = "home_score and away_score, or actual_margin, or outcome"
 WANTED_FORECAST = "pred_margin (home minus away) or p_home, and margin_sigma if you have it"
 WANTED_ODDS = (
@@ -43,7 +43,7 @@ def no_odds(layout: Layout) -> InputError:
 
 def no_forecasts(layout: Layout) -> InputError:
     name = layout.sheet.name
-    if layout.has_any(*FORECASTS) and not layout.has("pred_home_score"):
+    if layout.has_any("pred_margin", "p_home", "p_away"):
         return InputError(f"{name} holds no forecasts: the columns for them are empty. Fill them in.")
     if not has_results(layout):
         return InputError(_missing_forecast(layout))
@@ -97,9 +97,10 @@ def _missing_forecast(layout: Layout) -> str:
 def _missing(layout: Layout, what: str, wanted: str, needed: Sequence[str]) -> str:
     """The line holds every likely column, and a blank for each `needed` field that has none."""
     likely = likely_columns(layout, sure=True)
+    covered = {*layout.columns, *likely}
     for field, label in likely_columns(layout).items():
         group = FORECASTS if field in FORECASTS else f.RESULT_COLUMNS if field in f.RESULT_COLUMNS else ()
-        if not (layout.has_any(*group) or likely.keys() & group):
+        if covered.isdisjoint(group):
             likely.setdefault(field, label)
     blanks = {field: "COLUMN" for field in needed if field not in likely and not layout.has(field)}
     found = some_of([name.strip() for name in layout.sheet.header if name.strip()], 60)
@@ -121,7 +122,7 @@ def _options(layout: Layout, columns: dict[str, str]) -> str:
     if present >= {"home_score", "away_score"}:
         spare |= {"score", "actual_margin", "outcome"}
     if layout.has("pred_margin"):
-        spare |= {"pred_home_score", "pred_away_score"}
+        spare |= {"pred_home_score", "pred_away_score", "pick_margin"}
     if layout.has_any("p_home", "p_pick"):
         spare |= {"p_home", "p_pick"}
     if layout.has("pred_home_score") or layout.has("pick_margin"):

@@ -8,16 +8,16 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from site_builder.ingest.fields import RESULT_COLUMNS
 from site_builder.ingest.layout import Layout
 from site_builder.ingest.numbers import SCORE, parse_numbers, tidy
 from site_builder.ingest.sheet import Sheet
+from site_builder.stats import Floats
 
 SAMPLE_ROWS = 2_000
 MAX_COLUMNS = 200
+NEARLY_ALL = 0.9
 
 # Each is matched at the start of a word of the column's name.
 FORECAST = r"pred|proj|forecast|fcst|model|my\b|mine|our\b|exp|est|fair|sim|guess|call|tip|mu\b"
@@ -37,7 +37,7 @@ class Hint:
     unless: str = NOT_OURS
 
 
-# The first that fits a column wins. Those with no words go by the values alone, and are never sure.
+# The first that fits a column wins.
 HINTS = (
     Hint("margin_sigma", "positive", (r"sig|sd|st ?d|dev|uncert|σ|±|rmse|error",), "total"),
     Hint("p_draw", "chance", (r"draw|tie|x\b",)),
@@ -49,6 +49,7 @@ HINTS = (
     Hint("pred_home_score", "positive", (FORECAST, HOME)),
     Hint("pred_away_score", "positive", (FORECAST, AWAY)),
     Hint("pred_margin", "signed", (FORECAST,)),
+    Hint("pick_margin", "positive", (FORECAST, r"margin|by\b")),
     Hint("home_score", "count", (HOME, POINTS)),
     Hint("away_score", "count", (AWAY, POINTS)),
     Hint("score", "score", (POINTS,), f"{NOT_OURS}|{FORECAST}"),
@@ -58,16 +59,21 @@ HINTS = (
     Hint("kickoff", "date", ("date|day|when|play|start|kick",), f"{FORECAST}|month|week"),
     Hint("home", "text", (HOME,), "qb|coach|pitch|conf|city"),
     Hint("away", "text", (AWAY,), "qb|coach|pitch|conf|city"),
-    Hint("actual_margin", "signed whole", ()),
+)
+# These go mostly by the values, so they fill in a `--map` line but never stop a build.
+LONG_SHOTS = (
+    Hint("actual_margin", "signed whole", (), f"{NOT_OURS}|spread|line"),
     Hint("pred_margin", "signed", (), f"{NOT_OURS}|{RESULT}|spread|line"),
-    Hint("p_home", "chance", (), f"{NOT_OURS}|{AWAY}"),
+    Hint("p_away", "chance", (AWAY,)),
+    Hint("p_home", "chance", ()),
     Hint("score", "score", (), f"{NOT_OURS}|{FORECAST}"),
     Hint("kickoff", "date", ()),
 )
+OUTCOME_WORDS = {"h", "d", "a", "x", "2", "home", "draw", "away", "tie"}
+YES_OR_NO = {"1", "0", "1.0", "0.0", "w", "l", "win", "loss", "yes", "no", "true", "false"}
 TEXT_LOOKS = {
     "score": SCORE,
     "date": r"^\d{1,4}[-/.]\d\d?[-/.]\d|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec).*\d{4}",
-    "outcome": r"^(h|d|a|x|home|draw|away|tie|[012])$",
     "text": r"^\pL",
 }
 
@@ -75,22 +81,18 @@ TEXT_LOOKS = {
 def likely_columns(layout: Layout, sure: bool = False) -> dict[str, str]:
     """A column's name for each field that the file lacks. With `sure`, only where the name says so too."""
     sheet = layout.sheet.head(SAMPLE_ROWS)
-    teams = {
-        name for side in ("home", "away") if layout.has(side) for name in _sample(sheet, layout.columns[side])
-    }
-    looks = {column: _looks(sheet, column, teams) for column in layout.ignored()[:MAX_COLUMNS]}
+    teams = [_sample(sheet, layout.columns[side]) for side in ("home", "away") if layout.has(side)]
+    # Beside a pick, a yes or no is about the pick.
+    outcomes = OUTCOME_WORDS.union(*teams, () if layout.has("pick") else YES_OR_NO)
+    looks = {column: _looks(sheet, column, outcomes) for column in layout.ignored()[:MAX_COLUMNS]}
     likely: dict[str, str] = {}
-    for hint in HINTS:
-        if layout.has(hint.field) or layout.is_switched_off(hint.field) or (sure and not hint.words):
-            continue
-        if hint.field == "p_pick" and not layout.has("pick"):
+    for hint in HINTS if sure else (*HINTS, *LONG_SHOTS):
+        lacks_pick = "pick" in hint.field and not layout.has("pick")
+        if lacks_pick or layout.has(hint.field) or layout.is_switched_off(hint.field):
             continue
         for column, look in looks.items():
             label = sheet.header[column].strip()
-            is_free = label not in likely.values() and not (
-                column in layout.doubted and hint.field in RESULT_COLUMNS
-            )
-            if is_free and hint.look in look and _says(label, hint):
+            if hint.look in look and label not in likely.values() and _says(label, hint):
                 likely.setdefault(hint.field, label)
     return likely
 
@@ -105,27 +107,30 @@ def _sample(sheet: Sheet, column: int) -> list[str]:
     return list(tidy(sheet.text(column)).drop_null().to_pylist())
 
 
-def _looks(sheet: Sheet, column: int, teams: Collection[str]) -> set[str]:
-    """The kinds of value that nine in ten of the column's cells could be."""
-    kind = sheet.columns[column].type
-    if pa.types.is_nested(kind) or "binary" in str(kind) or not (cells := _sample(sheet, column)):
+def _looks(sheet: Sheet, column: int, outcomes: Collection[str]) -> set[str]:
+    """The kinds of value that nearly all of the column's cells could be."""
+    if not sheet.is_flat(column) or not (cells := _sample(sheet, column)):
         return set()
-    text = pa.array(cells)
-    shares = {look: np.mean(pc.match_substring_regex(text, regex)) for look, regex in TEXT_LOOKS.items()}
-    shares["outcome"] += np.mean([cell in teams for cell in cells])
-    shares["text"] -= np.mean([cell in ("true", "false", "yes", "no") for cell in cells])
-    looks = {look for look, share in shares.items() if share >= 0.9}
+    shares = {look: np.mean(pc.match_substring_regex(cells, regex)) for look, regex in TEXT_LOOKS.items()}
+    shares["outcome"] = np.mean([cell in outcomes for cell in cells])
+    shares["text"] -= np.mean([cell in YES_OR_NO for cell in cells])
+    looks = {look for look, share in shares.items() if share >= NEARLY_ALL}
     values = parse_numbers(sheet, column)[0]
     values = values[~np.isnan(values)]
-    if len(values) < 0.9 * len(cells):
-        return looks
+    is_numeric = len(values) >= NEARLY_ALL * len(cells)
+    return looks | _number_looks(values, sheet.header[column]) if is_numeric else looks
+
+
+def _number_looks(values: Floats, label: str) -> set[str]:
     low, high, is_whole = values.min(), values.max(), (values % 1 == 0).all()
-    is_percent = 1 < high <= 100 and re.search("%|pct|percent|prob|chance|conf", sheet.header[column].lower())
-    numeric = {
+    is_percent = 10 < high <= 100 and re.search("%|pct|percent|prob|chance|conf", label.lower())
+    # A few margins may all happen to be positive.
+    is_signed = low < 0 or (len(values) < 10 and high > 1)
+    fits = {
         "positive": low > 0,
-        "chance": low >= 0 and ((high <= 1 and not is_whole) or (is_percent and high > 10)),
+        "chance": low >= 0 and ((high <= 1 and not is_whole) or is_percent),
         "count": low >= 0 and is_whole,
-        "signed": low < 0 or len(values) < 10,
-        "signed whole": (low < 0 or len(values) < 10) and is_whole and np.abs(values).max() < 200,
+        "signed": is_signed,
+        "signed whole": is_signed and is_whole and max(high, -low) < 200,
     }
-    return looks | {look for look, fits in numeric.items() if fits}
+    return {look for look, is_so in fits.items() if is_so}

@@ -21,8 +21,6 @@ class Layout:
     # The fields that were recognised by another of their names, and so may be wrong.
     guessed: frozenset[str]
     is_long_odds: bool
-    # Columns that were recognised, and then ignored for what they hold.
-    doubted: frozenset[int] = frozenset()
 
     def label(self, field: str) -> str:
         return self.sheet.header[self.columns[field]].strip()
@@ -58,6 +56,8 @@ class Layout:
         ]
 
     def describe(self) -> str:
+        if self.has("pick") and not self.has_any("p_pick", "pick_margin"):
+            return self.without("pick").describe()
         header = [name.strip() for name in self.sheet.header]
         read = [
             field if header[column] == field else f"{header[column]} → {field}"

@@ -105,7 +105,7 @@ def _from_score_text(layout: Layout, _: Columns) -> Columns:
 
 
 def _from_winning_margin(layout: Layout, columns: Columns) -> Columns:
-    if "winning_margin" not in columns or layout.has_any("home_score", "score", "actual_margin"):
+    if "winning_margin" not in columns:
         return {}
     _check_beside(layout, "winning_margin", "outcome", "the winner")
     return {"actual_margin": (f.DRAW - columns.get("outcome", np.nan)) * np.abs(columns["winning_margin"])}

@@ -19,7 +19,7 @@ FOOTER_ROWS = 3
 
 
 def drop_notes(sheet: Sheet) -> Sheet:
-    columns = [at for at, cells in enumerate(sheet.columns) if _is_flat(cells.type)]
+    columns = [column for column in range(len(sheet.columns)) if sheet.is_flat(column)]
     if not columns or not len(sheet):
         return sheet
     first = sheet.text(columns[0])
@@ -38,10 +38,6 @@ def drop_notes(sheet: Sheet) -> Sheet:
     return sheet.keep(~dropped) if dropped.any() else sheet
 
 
-def _is_flat(kind: pa.DataType) -> bool:
-    return not pa.types.is_nested(kind) and "binary" not in str(kind)
-
-
 def _where_all(sheet: Sheet, columns: list[int], rows: Bools, value: str | None) -> Bools:
     """Those of `rows` that have `value` in every one of the columns."""
     for column in columns:
@@ -53,10 +49,11 @@ def _where_all(sheet: Sheet, columns: list[int], rows: Bools, value: str | None)
 
 
 def _repeats_header(sheet: Sheet, columns: list[int]) -> Bools:
-    rows = np.ones(len(sheet), bool)
-    for column in columns:
-        rows = _where_all(sheet, [column], rows, sheet.header[column].strip() or None)
-    return rows if any(sheet.header[column].strip() for column in columns) else ~np.ones(len(sheet), bool)
+    labels = [sheet.header[column].strip() for column in columns]
+    rows = np.full(len(sheet), any(labels))
+    for column, label in zip(columns, labels, strict=True):
+        rows = _where_all(sheet, [column], rows, label or None)
+    return rows
 
 
 def _units_and_totals(sheet: Sheet, columns: list[int], first: pa.ChunkedArray) -> list[int]:

@@ -62,7 +62,7 @@ def mark_repeats(rows: pd.DataFrame, files: Sequence[str]) -> pd.DataFrame:
     forecasts = live[FORECAST].to_numpy()
     differs = ~np.isclose(forecasts, forecasts[first], rtol=0, atol=0, equal_nan=True).all(axis=1)
     file = live["file"].to_numpy()
-    is_habit = differs.sum() > max(MAX_RELISTED_GAMES, MAX_RELISTED_SHARE * rows["match"].max())
+    is_habit = differs.sum() > max(MAX_RELISTED_GAMES, MAX_RELISTED_SHARE * len(rows))
     is_error = live["id_given"].to_numpy() | (file != file[first]) | is_habit
     problem = (
         "has two different forecasts from one model. Delete one, or give each its model or its issued_at"

@@ -31,6 +31,11 @@ class Sheet:
         mask = pa.array(rows)
         return replace(self, columns=[column.filter(mask) for column in self.columns], lines=self.lines[rows])
 
+    def is_flat(self, column: int) -> bool:
+        """Whether its cells can be read as text."""
+        kind = self.columns[column].type
+        return not pa.types.is_nested(kind) and "binary" not in str(kind)
+
     def head(self, rows: int) -> "Sheet":
         return replace(self, columns=[column[:rows] for column in self.columns], lines=self.lines[:rows])
 
