@@ -25,6 +25,7 @@ lint: .venv/installed-test
 
 # For example: make bench ARGS="--ledger games.csv --odds odds.csv --only build"
 bench: .venv/installed-bench
+	$(BIN)/python -m compileall -q site_builder
 	$(BIN)/python -m benchmarks $(ARGS)
 
 .venv/installed: pyproject.toml constraints.txt

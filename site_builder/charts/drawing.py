@@ -232,7 +232,10 @@ def history(figures: Rows) -> alt.LayerChart:
         {"x": row["id"], "y": row["value"], "note": f"{row['id']}: {row['value']:.4f}"}
         for row in _numbers(figures, "value")
     ]
-    x, y = _time_axis([point["x"] for point in points]), _y(METRIC_TITLES[figures[0]["metric"]], tickCount=4, format=".4f")
+    x, y = (
+        _time_axis([point["x"] for point in points]),
+        _y(METRIC_TITLES[figures[0]["metric"]], tickCount=4, format=".4f"),
+    )
     marked = points[:: -1 - len(points) // MAX_MARKED_POINTS]
     return _finish(
         _line(points, x, y, ACCENT, 2.5), _dots(marked, x, y, ACCENT, 40), height=220, left=80, bottom=36

@@ -9,9 +9,10 @@ from site_builder.config import Settings
 from site_builder.disk import replace_file
 from site_builder.errors import InputError, quoted, suggest
 from site_builder.ingest import fields as f
-from site_builder.ingest.dataset import one_row_a_match, read_results
+from site_builder.ingest.dataset import read_results
 from site_builder.ingest.export import to_csv
 from site_builder.ingest.files import Sources
+from site_builder.ingest.identity import one_row_a_match
 from site_builder.seasons import with_seasons
 from site_builder.snapshot.write import json_bytes
 

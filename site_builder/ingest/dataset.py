@@ -28,8 +28,6 @@ from site_builder.ingest.repeats import mark_repeats, share_match_facts
 from site_builder.ingest.results import with_results
 from site_builder.ingest.signs import check_margins, check_spreads
 
-__all__ = ["Dataset", "one_row_a_match", "read_dataset", "read_results"]
-
 DEFAULT_NAMES = {"competition": "All games", "model": "model"}
 
 

@@ -23,7 +23,8 @@ def to_csv(table: pd.DataFrame, fields: Sequence[str], always: Sequence[str] = (
     options = pyarrow.csv.WriteOptions(
         include_header=False, quoting_style="needed" if needs_quotes else "none"
     )
-    pyarrow.csv.write_csv(pa.table(columns), sink, options)
+    # Arrow's writer emits stray memory for text whose first chunk is empty, so each column is made one chunk.
+    pyarrow.csv.write_csv(pa.table(columns).combine_chunks(), sink, options)
     return bytes(sink.getvalue())
 
 

@@ -12,8 +12,9 @@ from site_builder.config import Reading
 from site_builder.disk import write_files
 from site_builder.errors import InputError, quietly
 from site_builder.ingest import fields as f
-from site_builder.ingest.dataset import Dataset, one_row_a_match
+from site_builder.ingest.dataset import Dataset
 from site_builder.ingest.export import to_csv
+from site_builder.ingest.identity import one_row_a_match
 from site_builder.snapshot import Snapshot
 from site_builder.snapshot.load import load_bundle
 from site_builder.snapshot.manifest import FORMAT, Audit, Manifest
@@ -43,8 +44,6 @@ def _odds_csv(dataset: Dataset) -> bytes:
     }
     is_ambiguous = matches["match_id"].duplicated().any() or (quotes["competition"].notna() & ~joined).any()
     fields = [field for field in (*f.MATCH_KEYS, *f.QUOTE_FIELDS) if field != "competition" or is_ambiguous]
-    # Arrow's CSV writer emits stray memory for text whose first chunk is empty; a category has one chunk.
-    keys["book"] = quotes["book"].astype("category")
     return to_csv(quotes.assign(**keys), fields, always=("match_id", "market", "side", "line"))
 
 
