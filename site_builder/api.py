@@ -75,7 +75,8 @@ class Report:
     def build(self, out: str | os.PathLike[str] = "site") -> Path:
         """Write the whole site, and return its first page."""
         with Studio() as studio:
-            write_site(self._project, self._edition, self._settings, Path(out), studio)
+            games, report = self._edition.games, self._edition.report
+            write_site(self._project, games, lambda: report, self._settings, Path(out), studio)
         return Path(out, "index.html")
 
 

@@ -45,12 +45,12 @@ class Slice:
 
     @cached_property
     def above_floor(self) -> Bools:
+        """Which settled games the Calibration page scores."""
         return self.settled.games_played >= self.floor if self.floor else np.ones(len(self.settled), bool)
 
     @cached_property
-    def scored(self) -> Sample:
-        """The Calibration page's games."""
-        return self.settled.take(self.above_floor)
+    def above_floor_with_sigma(self) -> Bools:
+        return self.above_floor & ~np.isnan(self.settled.z)
 
     @cached_property
     def three_way(self) -> bool:

@@ -54,6 +54,10 @@ class Market:
 
 
 def read_market(quotes: pd.DataFrame, matches: pd.DataFrame) -> Market:
+    if quotes.empty:
+        unknown = np.broadcast_to(np.nan, (3, len(matches)))
+        nothing, no_quotes = Consensus(unknown, unknown[0], unknown[0]), np.empty(0, np.intp)
+        return Market(nothing, nothing, unknown, np.zeros(unknown.shape, bool), no_quotes, no_quotes)
     status = _check_quotes(quotes, matches)
     competition = matches["competition"].cat.codes.to_numpy()
     offers, offer_of_quote = _offers(quotes, status == USABLE)

@@ -1,7 +1,7 @@
 """`build` and `report`."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from site_builder.games import STATUSES, Games, join_games
 from site_builder.ingest.export import to_csv
 from site_builder.ingest.fields import LEDGER_FIELDS
 from site_builder.publish import check_destination, publish
-from site_builder.report.assemble import build_report
+from site_builder.report.assemble import Report, build_report
 from site_builder.site import LEDGER_DOWNLOAD
 from site_builder.snapshot import Snapshot
 from site_builder.snapshot.load import open_source
@@ -35,27 +35,34 @@ def ledger_download(games: Games) -> bytes:
 
 def build(project: Path, source: Sequence[str], settings: Settings, out: Path, studio: Studio) -> None:
     check_destination(out, project)
-    write_site(
-        project,
-        edition_of(open_source(project, source, settings.reading), settings.scoring, studio),
-        settings,
-        out,
-        studio,
-    )
+    snapshot = open_source(project, source, settings.reading)
+    games = join_games(snapshot.dataset, settings.scoring)
+    write_site(project, games, lambda: build_report(snapshot, games, studio.start), settings, out, studio)
 
 
-def write_site(project: Path, edition: Edition, settings: Settings, out: Path, studio: Studio) -> None:
+def write_site(
+    project: Path,
+    games: Games,
+    get_report: Callable[[], Report],
+    settings: Settings,
+    out: Path,
+    studio: Studio,
+) -> None:
+    # Arrow writes the download without the GIL, while the figures and pages are made.
+    with ThreadPoolExecutor(1) as background:
+        download = background.submit(ledger_download, games)
+        report = get_report()
+        files = _pages(project, report, settings, studio)
+    publish(files | {LEDGER_DOWNLOAD: download.result()}, out, project)
+    source = f"snapshot {report['snapshot']['id']}" if report["snapshot"]["sealed"] else "unsealed files"
+    pages = sum(name.endswith(".html") for name in files)
+    log.info(f"Built {pages} pages from {source}. Open {out / 'index.html'}")
+
+
+def _pages(project: Path, report: Report, settings: Settings, studio: Studio) -> dict[str, bytes]:
     # Imported late, so that `report` never loads them and a build's charts start sooner.
     from site_builder.site.render import render_site
     from site_builder.site.sources import load_sources
     from site_builder.site.templating import Templates
 
-    with ThreadPoolExecutor(1) as background:
-        download = background.submit(ledger_download, edition.games)
-        files = render_site(edition.report, settings.appearance, Templates(load_sources(project)), studio)
-    publish(files | {LEDGER_DOWNLOAD: download.result()}, out, project)
-    stamp = edition.report["snapshot"]
-    source = f"snapshot {stamp['id']}" if stamp["sealed"] else "unsealed files"
-    log.info(
-        f"Built {sum(name.endswith('.html') for name in files)} pages from {source}. Open {out / 'index.html'}"
-    )
+    return render_site(report, settings.appearance, Templates(load_sources(project)), studio)

@@ -1,6 +1,7 @@
 """Reading each recognised column as its field's type."""
 
 from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -12,14 +13,20 @@ from site_builder.ingest.numbers import NOT_PLAYED_WORDS, read_numbers, read_vol
 from site_builder.ingest.times import read_times
 from site_builder.ingest.words import parse_words, read_outcomes, read_seasons, read_text, read_words
 
+THREADS = 2
+
 
 def read_fields(layout: Layout, fields: Iterable[str], problems: Problems) -> dict[str, Any]:
     """Those of `fields` that the file has. A column with a problem is left out, and the problem kept."""
     columns: dict[str, Any] = {}
-    for field in fields:
-        if field in layout.columns:
-            with problems:
-                columns |= _read(layout, field, layout.columns[field])
+    # Arrow converts without the GIL.
+    with ThreadPoolExecutor(THREADS) as pool:
+        reads = [
+            pool.submit(_read, layout, field, layout.columns[field]) for field in fields if layout.has(field)
+        ]
+    for read in reads:
+        with problems:
+            columns |= read.result()
     return columns
 
 

@@ -1,5 +1,6 @@
 """Canonical tables as CSV, which the reader takes back unchanged."""
 
+import io
 from collections.abc import Sequence
 
 import numpy as np
@@ -11,21 +12,24 @@ import pyarrow.csv
 from site_builder.ingest import fields as f
 from site_builder.ingest.words import FORMULA_START
 
+BATCH_ROWS = 65_536
+
 
 def to_csv(table: pd.DataFrame, fields: Sequence[str], always: Sequence[str] = ()) -> bytes:
     """The fields that hold anything, and those in `always`."""
-    columns = {
-        field: _column(table, field) for field in fields if field in always or table[field].notna().any()
-    }
-    sink = pa.BufferOutputStream()
-    sink.write((",".join(columns) + "\n").encode())
-    needs_quotes = any(_needs_quotes(table[field]) for field in columns if _is_text(table[field]))
+    filled = [field for field in fields if field in always or table[field].notna().any()]
+    needs_quotes = any(_needs_quotes(table[field]) for field in filled if _is_text(table[field]))
     options = pyarrow.csv.WriteOptions(
         include_header=False, quoting_style="needed" if needs_quotes else "none"
     )
-    # Arrow's writer emits stray memory for text whose first chunk is empty, so each column is made one chunk.
-    pyarrow.csv.write_csv(pa.table(columns).combine_chunks(), sink, options)
-    return bytes(sink.getvalue())
+    sink = io.BytesIO()
+    sink.write((",".join(filled) + "\n").encode())
+    for start in range(0, len(table), BATCH_ROWS):
+        rows = table[start : start + BATCH_ROWS]
+        batch = pa.table({field: _column(rows, field) for field in filled})
+        # Arrow's writer emits stray memory for text whose first chunk is empty, so each is made one chunk.
+        pyarrow.csv.write_csv(batch.combine_chunks(), sink, options)
+    return sink.getvalue()
 
 
 def time_text(table: pd.DataFrame, field: str) -> pa.Array:
@@ -60,7 +64,9 @@ def _column(table: pd.DataFrame, field: str) -> pa.Array:
     if field in f.WORDS:
         return pa.array(f.WORDS[field]).take(pa.array(column, pa.int8(), from_pandas=True))
     if not _is_text(column):
-        return pa.array(column, from_pandas=True)
+        numbers = pa.array(column, from_pandas=True)
+        # Whole numbers look the same either way, and are written several times as fast.
+        return numbers.cast(pa.int64()) if (column == column.round()).all() else numbers
     text = _distinct_text(column)
     if pc.any(pc.match_substring_regex(text, f"^{FORMULA_START}")).as_py():
         text = pc.replace_substring_regex(text, f"^({FORMULA_START})", r"'\1")

@@ -24,7 +24,9 @@ def drop_notes(sheet: Sheet) -> Sheet:
         return sheet
     first = sheet.text(columns[0])
     is_empty = as_mask(first.is_null())
-    is_lone = _where_all(sheet, columns[1:], is_empty | as_mask(pc.match_substring_regex(first, NOTE)), None)
+    is_lone = _where_all(sheet, columns[1:], np.ones(len(sheet), bool), None)
+    if is_lone.any():
+        is_lone &= is_empty | as_mask(pc.match_substring_regex(first, NOTE))
     is_note = is_lone & ~is_empty
     if len(columns) > 1:
         is_note |= _repeats_header(sheet, columns[:2])

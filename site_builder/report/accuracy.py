@@ -1,5 +1,7 @@
 """Scores over every settled game, beside three baselines on the same games."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from site_builder.games import Games, Slice
@@ -16,56 +18,47 @@ METRICS = ("log_loss", "brier", "rps", "crps", "rmse")
 
 
 def tables(games: Games, of: Slice) -> Tables:
-    sample, three_way = of.settled, of.three_way
-    losses = _losses(sample.chances, sample.observed, three_way)
+    sample = of.settled
+    losses = _losses(sample.chances, sample.observed, of.three_way)
     crps = scores.crps(sample.error, sample.sigma)
-    row = {
-        "n": int(sample.has_chances.sum()) or len(sample),
-        "brier_realized": average(scores.brier_realized(sample.chances, sample.observed)),
-    }
-    found = {
-        metric: interval(mean(values), sample.schedule)
-        for metric, values in (losses | {"crps": crps}).items()
-    }
+    rows = [row for row in _baselines(games, of, losses, crps) if row["n"]]
+    if not of.three_way:
+        rows += [row | {"metric": "rps"} for row in rows if row["metric"] == "brier"]
+    return {"scores": [_scores(sample, losses | {"crps": crps})], "baselines": sorted(rows, key=_place)}
+
+
+def _scores(sample: Sample, losses: dict[str, Floats]) -> Row:
+    found = {metric: interval(mean(values), sample.schedule) for metric, values in losses.items()}
     found = {"rps": found["brier"], "rmse": interval(rmse(sample.error), sample.schedule)} | found
+    realized = average(scores.brier_realized(sample.chances, sample.observed))
+    row = {"n": int(sample.has_chances.sum()) or len(sample), "brier_realized": realized}
     for metric in METRICS:
         row |= with_bounds(metric, found[metric])
+    return row
 
-    close = games.market.close
-    rows: list[Row] = []
+
+def _baselines(games: Games, of: Slice, losses: dict[str, Floats], crps: Floats) -> Iterator[Row]:
+    sample, close = of.settled, games.market.close
+
+    def compared(against: str, ours: dict[str, Floats], chances: Floats) -> Iterator[Row]:
+        for metric, theirs in _losses(chances, sample.observed, of.three_way).items():
+            yield {
+                "against": against,
+                "metric": metric,
+                **compare_losses(ours[metric], theirs, sample.schedule),
+            }
+
     if sample.has_chances.any():
-        for against, chances in (
-            ("uniform", scores.uniform(sample.chances)),
-            ("base_rate", base_rate(sample)),
-        ):
-            theirs = _losses(chances, sample.observed, three_way)
-            rows += [
-                {
-                    "against": against,
-                    "metric": metric,
-                    **compare_losses(losses[metric], theirs[metric], sample.schedule),
-                }
-                for metric in losses
-            ]
-    rows += _against_margins(
-        "base_rate", sample, crps, average(sample.margin + 0 * sample.error) - sample.margin
-    )
-    if of.model != MARKET_MODEL:
-        if not np.isnan(close.chances[0, sample.match]).all():
-            ours, market, observed = on_common_ground(sample, close.chances[:, sample.match])
-            a, b = _losses(ours, observed, three_way), _losses(market, observed, three_way)
-            rows += [
-                {
-                    "against": "market",
-                    "metric": metric,
-                    **compare_losses(a[metric], b[metric], sample.schedule),
-                }
-                for metric in a
-            ]
-        rows += _against_margins("market", sample, crps, close.margin[sample.match] - sample.margin)
-    if not three_way:
-        rows += [row | {"metric": "rps"} for row in rows if row["metric"] == "brier"]
-    return {"scores": [row], "baselines": sorted((row for row in rows if row["n"]), key=_place)}
+        yield from compared("uniform", losses, scores.uniform(sample.chances))
+        yield from compared("base_rate", losses, base_rate(sample))
+    mean_margin = average(sample.margin[~np.isnan(sample.error)])
+    yield from _against_margins("base_rate", sample, crps, mean_margin - sample.margin)
+    if of.model == MARKET_MODEL:
+        return
+    if not np.isnan(close.chances[0, sample.match]).all():
+        ours, market, observed = on_common_ground(sample, close.chances[:, sample.match])
+        yield from compared("market", _losses(ours, observed, of.three_way), market)
+    yield from _against_margins("market", sample, crps, close.margin[sample.match] - sample.margin)
 
 
 def _place(row: Row) -> tuple[int, int]:

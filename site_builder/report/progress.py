@@ -72,25 +72,29 @@ class _Season:
         return interval(difference(before, after), self.schedule, GATE_LEVEL) if enough else None
 
 
-def tables(games: Games, of: Slice) -> Tables:
-    scored = of.scored
+def _season(of: Slice) -> _Season:
+    settled, scored = of.settled, np.flatnonzero(of.above_floor)
     # Unknown counts sort first, as −1.
-    played = np.nan_to_num(scored.games_played, nan=-1).clip(max=30_000).astype(np.int16)
-    order = np.argsort(played, kind="stable")
-    brier = scores.brier(scored.chances, scored.observed, of.three_way)
-    season = _Season(
+    played = np.nan_to_num(settled.games_played, nan=-1).clip(max=30_000).astype(np.int16)
+    order = scored[np.argsort(played[scored], kind="stable")]
+    brier = scores.brier(settled.chances, settled.observed, of.three_way)
+    return _Season(
         played[order],
-        scored.error[order],
-        scored.z[order],
+        settled.error[order],
+        settled.z[order],
         brier[order],
-        scored.log_loss[order],
-        scored.schedule.take(order),
+        settled.log_loss[order],
+        settled.schedule.take(order),
     )
+
+
+def tables(games: Games, of: Slice) -> Tables:
+    season = _season(of)
     cutoffs = [of.floor, *(cutoff for cutoff in games.scoring.cutoffs if cutoff > of.floor)]
     cumulative = [
         {"cutoff": cutoff, **season.row(slice(season.start(cutoff), None))}
         for cutoff in cutoffs
-        if season.start(cutoff) < len(scored)
+        if season.start(cutoff) < len(season.played)
     ]
     buckets = _buckets(season)
     judged = [row for row in buckets if row["status"] not in (TOO_FEW_GAMES, NO_SIGMA)]

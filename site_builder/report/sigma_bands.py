@@ -11,8 +11,8 @@ BANDS = 5
 
 
 def tables(games: Games, of: Slice) -> Tables:
-    known = ~np.isnan(of.scored.z)
-    sigma, error = of.scored.sigma[known], of.scored.error[known]
+    known = of.above_floor_with_sigma
+    sigma, error = of.settled.sigma[known], of.settled.error[known]
     if not len(sigma):
         return {"sigma_bands": [], "sigma_slope": []}
     values, counts = np.unique(sigma, return_counts=True)
@@ -34,7 +34,7 @@ def tables(games: Games, of: Slice) -> Tables:
     ]
     # Scaled so that a Gaussian error's expected size is its σ, and an honest slope is 1.
     size = np.abs(error - error.mean()) * np.sqrt(np.pi / 2)
-    found = interval(slope(sigma, size), of.scored.schedule.take(known))
+    found = interval(slope(sigma, size), of.settled.schedule.take(known))
     verdict = "constant" if len(values) == 1 else judge(found, 0, "inverted", "rising", "flat")
     return {
         "sigma_bands": bands,

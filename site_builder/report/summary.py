@@ -16,26 +16,27 @@ HEADLINE = {
 
 def tables(games: Games, of: Slice, found: Tables) -> Tables:
     """`found` holds the other blocks' tables."""
-    scored, gates = of.scored, found["gates"][0]
-    in_order = scored.season[scored.season >= 0]
+    scored, gates = of.above_floor, found["gates"][0]
+    error, z = of.settled.error[scored], of.settled.z[scored]
+    in_order = of.settled.season[scored & (of.settled.season >= 0)]
     seasons = games.ledger["season"].cat.categories
     summary = {
         "n_rows": len(of.statuses),
         "n_settled": len(of.settled),
-        "n_scored": len(scored),
-        "n_with_margin": int((~np.isnan(scored.error)).sum()),
-        "n_with_sigma": int((~np.isnan(scored.z)).sum()),
+        "n_scored": len(error),
+        "n_with_margin": int((~np.isnan(error)).sum()),
+        "n_with_sigma": int((~np.isnan(z)).sum()),
         "n_with_probability": int(of.settled.has_chances.sum()),
         "min_games": of.floor,
         "floor_reason": of.floor_reason,
-        "seasons": max(np.count_nonzero(np.bincount(in_order)), min(len(scored), 1)),
+        "seasons": max(np.count_nonzero(np.bincount(in_order)), min(len(error), 1)),
         "first_season": seasons[in_order[0]] if len(in_order) else None,
         "last_season": seasons[in_order[-1]] if len(in_order) else None,
         "three_way": of.three_way,
-        "rmse": root_mean_square(scored.error),
-        "bias": average(scored.error),
-        "sd_z": sd(scored.z).value,
-        "sigma_status": found["cumulative"][0]["status"] if len(scored) else None,
+        "rmse": root_mean_square(error),
+        "bias": average(error),
+        "sd_z": sd(z).value,
+        "sigma_status": found["cumulative"][0]["status"] if len(error) else None,
         "mean_gate": gates["mean_gate"],
         "sigma_gate": gates["sigma_gate"],
         "declared_mean_gate": games.scoring.declared_gates.get("mean"),
@@ -47,7 +48,7 @@ def tables(games: Games, of: Slice, found: Tables) -> Tables:
 
 
 def _timing(games: Games, of: Slice) -> Row:
-    ledger, rows = games.ledger, of.scored.row
+    ledger, rows = games.ledger, of.settled.row[of.above_floor]
     kickoff = f.earliest(ledger, "kickoff")[rows]
     sealed, issued = (f.latest(ledger, field)[rows] <= kickoff for field in ("first_sealed", "issued_at"))
     return {

@@ -14,12 +14,12 @@ GAUSSIAN = {"within_1": 1 - 2 * ndtr(-1), "within_2": 1 - 2 * ndtr(-2), "beyond_
 
 
 def tables(games: Games, of: Slice) -> Tables:
-    known = ~np.isnan(of.scored.z)
-    z = of.scored.z[known]
+    known = of.above_floor_with_sigma
+    z = of.settled.z[known]
     if not len(z):
         return {"tails": [], "pit": []}
     size = np.abs(z)
-    far = share_interval((size > 3).astype(float), of.scored.schedule.take(known))
+    far = share_interval((size > 3).astype(float), of.settled.schedule.take(known))
     ks_p = kolmogorov_smirnov_p(z)
     tails = {
         "n": len(z),

@@ -17,8 +17,9 @@ def observe(outcome: Floats, two_way: Bools) -> Floats:
 
 def brier(forecast: Floats, observed: Floats, three_way: bool) -> Floats:
     """The sum over three outcomes (0 to 2), or (p − y)² for two (0 to 1). Brier 1950."""
-    total: Floats = np.square(forecast - observed).sum(axis=0)
-    return total if three_way else total / 2
+    if not three_way:
+        return np.asarray(np.square(forecast[0] - observed[0]))
+    return np.asarray(np.square(forecast - observed).sum(axis=0))
 
 
 def brier_realized(forecast: Floats, observed: Floats) -> Floats:
@@ -28,9 +29,12 @@ def brier_realized(forecast: Floats, observed: Floats) -> Floats:
 
 def log_loss(forecast: Floats, observed: Floats) -> Floats:
     """In nats, and never clipped: a miss at p = 0 is infinite."""
+    loss = np.zeros(forecast.shape[1])
     with np.errstate(divide="ignore"):
-        logs = np.log(forecast, out=forecast * 0, where=observed > 0)
-    return np.asarray(0 - (observed * logs).sum(axis=0))
+        for chance, happened in zip(forecast, observed, strict=True):
+            # Where it did not happen, 1 is added so that the logarithm is finite. It is then multiplied by 0.
+            loss -= happened * np.log(chance + (happened == 0))
+    return loss
 
 
 def ranked_probability_score(forecast: Floats, observed: Floats) -> Floats:
