@@ -2,12 +2,17 @@
 
 import ctypes
 import hashlib
+import io
 import os
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import IO
+
+Content = bytes | IO[bytes]
 
 
 @contextmanager
@@ -31,14 +36,27 @@ def lock(path: Path) -> Iterator[None]:
         yield
 
 
-def write_files(folder: Path, files: Mapping[str, bytes], durable: bool = False) -> None:
+def content_hash(content: Content) -> str:
+    digest, stream = hashlib.sha256(), _from_start(content)
+    while block := stream.read(2**20):
+        digest.update(block)
+    return digest.hexdigest()
+
+
+def _from_start(content: Content) -> IO[bytes]:
+    stream = io.BytesIO(content) if isinstance(content, bytes) else content
+    stream.seek(0)
+    return stream
+
+
+def write_files(folder: Path, files: Mapping[str, Content], durable: bool = False) -> None:
     """`durable` files reach the disk before this returns, for what cannot be built again."""
     for name, content in files.items():
         path = folder / name
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("xb") as file:
-                file.write(content)
+                shutil.copyfileobj(_from_start(content), file)
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())

@@ -1,13 +1,12 @@
 """Putting a built site in place: staged beside the old one, then swapped in whole."""
 
-import hashlib
 import json
 import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from site_builder.disk import exchange, lock, write_files
+from site_builder.disk import Content, content_hash, exchange, lock, write_files
 from site_builder.errors import InputError
 
 # Lists what a build wrote, so that the next one knows which files are not its own.
@@ -38,10 +37,8 @@ def check_destination(out: Path, project: Path) -> None:
         read_inventory(out)
 
 
-def publish(files: Mapping[str, bytes], out: Path, project: Path) -> None:
-    inventory = {
-        "files": {name: hashlib.sha256(content).hexdigest() for name, content in sorted(files.items())}
-    }
+def publish(files: Mapping[str, Content], out: Path, project: Path) -> None:
+    inventory = {"files": {name: content_hash(files[name]) for name in sorted(files)}}
     target = out.resolve()
     stage, aside = (target.with_name(f".{target.name}.{suffix}") for suffix in ("staging", "replaced"))
     with lock(target):

@@ -1,6 +1,8 @@
 """`build` and `report`."""
 
+import io
 import logging
+import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,7 +13,7 @@ from site_builder.charts.studio import Studio
 from site_builder.config import Scoring, Settings
 from site_builder.diff import Edition
 from site_builder.games import STATUSES, Games, join_games
-from site_builder.ingest.export import to_csv
+from site_builder.ingest.export import Sink, write_csv
 from site_builder.ingest.fields import LEDGER_FIELDS
 from site_builder.publish import check_destination, publish
 from site_builder.report.assemble import Report, build_report
@@ -28,9 +30,13 @@ def edition_of(snapshot: Snapshot, scoring: Scoring, studio: Studio | None = Non
 
 
 def ledger_download(games: Games) -> bytes:
+    return _write_download(games, io.BytesIO()).getvalue()
+
+
+def _write_download(games: Games, sink: Sink) -> Sink:
     """The ledger with its derived fields, and what became of each row. It holds no quote."""
     status = pd.Categorical.from_codes(games.ledger["status"], categories=STATUSES)
-    return to_csv(games.ledger.assign(status=status), (*LEDGER_FIELDS, "status"))
+    return write_csv(games.ledger.assign(status=status), (*LEDGER_FIELDS, "status"), sink)
 
 
 def build(project: Path, source: Sequence[str], settings: Settings, out: Path, studio: Studio) -> None:
@@ -48,12 +54,13 @@ def write_site(
     out: Path,
     studio: Studio,
 ) -> None:
-    # Arrow writes the download without the GIL, while the figures and pages are made.
-    with ThreadPoolExecutor(1) as background:
-        download = background.submit(ledger_download, games)
+    # Arrow writes the download without the GIL, while the figures and pages are made. It is the
+    # one large file, so it waits on disk.
+    with tempfile.TemporaryFile() as spool, ThreadPoolExecutor(1) as background:
+        download = background.submit(_write_download, games, spool)
         report = get_report()
         files = _pages(project, report, settings, studio)
-    publish(files | {LEDGER_DOWNLOAD: download.result()}, out, project)
+        publish({**files, LEDGER_DOWNLOAD: download.result()}, out, project)
     source = f"snapshot {report['snapshot']['id']}" if report["snapshot"]["sealed"] else "unsealed files"
     pages = sum(name.endswith(".html") for name in files)
     log.info(f"Built {pages} pages from {source}. Open {out / 'index.html'}")

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Sequence
+from typing import IO, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,22 +15,27 @@ from site_builder.ingest.words import FORMULA_START
 
 BATCH_ROWS = 65_536
 
+Sink = TypeVar("Sink", bound=IO[bytes])
+
 
 def to_csv(table: pd.DataFrame, fields: Sequence[str], always: Sequence[str] = ()) -> bytes:
+    return write_csv(table, fields, io.BytesIO(), always).getvalue()
+
+
+def write_csv(table: pd.DataFrame, fields: Sequence[str], sink: Sink, always: Sequence[str] = ()) -> Sink:
     """The fields that hold anything, and those in `always`."""
     filled = [field for field in fields if field in always or table[field].notna().any()]
     needs_quotes = any(_needs_quotes(table[field]) for field in filled if _is_text(table[field]))
     options = pyarrow.csv.WriteOptions(
         include_header=False, quoting_style="needed" if needs_quotes else "none"
     )
-    sink = io.BytesIO()
     sink.write((",".join(filled) + "\n").encode())
     for start in range(0, len(table), BATCH_ROWS):
         rows = table[start : start + BATCH_ROWS]
         batch = pa.table({field: _column(rows, field) for field in filled})
         # Arrow's writer emits stray memory for text whose first chunk is empty, so each is made one chunk.
         pyarrow.csv.write_csv(batch.combine_chunks(), sink, options)
-    return sink.getvalue()
+    return sink
 
 
 def time_text(table: pd.DataFrame, field: str) -> pa.Array:

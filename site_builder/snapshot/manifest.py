@@ -8,6 +8,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from site_builder.disk import content_hash
 from site_builder.errors import InputError, quoted
 from site_builder.snapshot.shape import check_format, check_shape
 
@@ -73,7 +74,7 @@ def bundle_folders(snapshots: Path) -> list[Path]:
 
 def file_hash(path: Path) -> str:
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        return content_hash(file)
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -1,6 +1,5 @@
 """Writing a bundle, whole or not at all."""
 
-import hashlib
 import json
 import shutil
 from collections.abc import Mapping
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from site_builder.config import Reading
-from site_builder.disk import write_files
+from site_builder.disk import content_hash, write_files
 from site_builder.errors import InputError, quietly
 from site_builder.ingest import fields as f
 from site_builder.ingest.dataset import Dataset
@@ -60,7 +59,7 @@ def write_bundle(
         "format": FORMAT,
         **facts,
         **asdict(audit),
-        "files": {name: hashlib.sha256(content).hexdigest() for name, content in files.items()},
+        "files": {name: content_hash(content) for name, content in files.items()},
         "previous": previous and {"id": previous.id, "sha256": previous.sha256},
     }
     stage = folder.with_name(".sealing")
