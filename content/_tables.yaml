@@ -29,10 +29,10 @@ tournament:
   columns: [[season, Season, label], [market, Market, label], [n, Games, count], [rmse, RMSE, fixed2], [bias, Bias, signed2], [pred_sigma, Predicted σ, fixed2], [residual_sd, sd of errors, fixed2], [actual_sd, sd of results, fixed2]]
 versus_market:
   caption: Model and closing market on the same games. Lower is better, so a negative difference favours the model.
-  columns: [[market, Market, label], [metric, Score, word], [n, Games, count], [model_score, Model, score], [market_score, Close, score], [difference, Difference, signed_score], [difference, 95% interval, score_span], [verdict, Model is, verdict]]
+  columns: [[market, Market, label], [verdict, Model is, verdict], [metric, Score, word], [model_score, Model, score], [market_score, Close, score], [difference, Difference, signed_score], [difference, 95% interval, score_span], [n, Games, count]]
 recalibration:
   caption: Each correction, scored only on games later than those it was fitted on. A positive gain is an improvement.
-  columns: [[change, Correction, word], [metric, Score, word], [n, Games, count], [before, As is, score], [after, Corrected, score], [gain, "Gain, 95% interval", score_span], [verdict, Verdict, verdict]]
+  columns: [[change, Correction, word], [verdict, Verdict, verdict], [metric, Score, word], [before, As is, score], [after, Corrected, score], [gain, "Gain, 95% interval", score_span], [n, Games, count]]
 left_out:
   caption: Ledger rows that the Calibration page does not score.
   columns: [[reason, Reason, word], [n, Rows, count]]
@@ -47,14 +47,14 @@ aliases:
   columns: [[theirs, In the odds, text], [ours, In the ledger, text]]
 score_summary:
   caption: Every settled game, with no floor. Lower is better for each score.
-  columns: [[metric, Score, word], [score, Value, score], [score, 95% interval, score_span], [convention, Convention, word]]
+  columns: [[metric, Score and its convention, convention], [score, Value, score], [score, 95% interval, score_span]]
 baselines:
   caption: The model beside each baseline, on the games that both forecast. A negative difference favours the model.
   group: [[against, Against the, word]]
-  columns: [[metric, Score, word], [n, Games, count], [model_score, Model, score], [other_score, Baseline, score], [difference, "Difference, 95% interval", score_span], [verdict, Model is, verdict]]
+  columns: [[metric, Score, word], [verdict, Model is, verdict], [model_score, Model, score], [other_score, Baseline, score], [difference, "Difference, 95% interval", score_span], [n, Games, count]]
 versus_models:
   caption: This model beside each other one, on the games that both forecast. A negative difference favours this one.
-  columns: [[against, Against, text], [metric, Score, word], [n, Games, count], [model_score, This model, score], [other_score, Theirs, score], [difference, "Difference, 95% interval", score_span], [verdict, This model is, verdict]]
+  columns: [[against, Against, text], [verdict, This model is, verdict], [metric, Score, word], [model_score, This model, score], [other_score, Theirs, score], [difference, "Difference, 95% interval", score_span], [n, Games, count]]
 reliability:
   caption: Forecasts in ten bins of probability. A bin includes its lower edge.
   group: [[outcome, "Outcome:", label]]
@@ -102,10 +102,15 @@ tournament_teams:
   columns: [[team, Team, text], [last, 95% interval, percent_span]]
 all_models:
   caption: Each name leads to that model's own pages.
-  columns: [[name, Competition and model, text], [n, Settled games, count], [accuracy, Against the base rate, verdict], [honesty, Uncertainty, verdict], [market, Against the market, verdict]]
+  group: [[competition, "", text]]
+  columns: [[model, Model, text], [accuracy, Against the base rate, verdict], [honesty, Uncertainty, verdict], [market, Against the market, verdict], [n, Settled games, count]]
+all_competitions:
+  caption: Each name leads to that competition's own pages.
+  columns: [[competition, Competition, text], [accuracy, Against the base rate, verdict], [honesty, Uncertainty, verdict], [market, Against the market, verdict], [n, Settled games, count]]
 model_scores:
   caption: Each model on all its own settled games, which may differ between models. Lower is better.
-  columns: [[competition, Competition, text], [model, Model, text], [n, Games, count], [log_loss, Log-loss, fixed4], [brier, Brier, fixed4], [rps, RPS, fixed4], [rmse, RMSE, fixed2]]
+  group: [[competition, "", text]]
+  columns: [[model, Model, text], [n, Games, count], [log_loss, Log-loss, fixed4], [brier, Brier, fixed4], [rps, RPS, fixed4], [rmse, RMSE, fixed2]]
 snapshots:
   caption: Newest first, with the headline figures as they stood. The CSV has each hash in full.
   columns: [[id, Snapshot, label], [short_hash, Hash, label], [sealing, Sealed, word], [n_scored, Games, count], [rmse, RMSE, fixed3], [sd_z, sd(z), fixed3], [log_loss, Log-loss, fixed4], [n_findings, Audit, count]]

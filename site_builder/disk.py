@@ -49,21 +49,27 @@ def _from_start(content: Content) -> IO[bytes]:
     return stream
 
 
+@contextmanager
+def writing(what: Path | str) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise OSError(
+            f"{what} cannot be written ({error.strerror}). What was there before is kept."
+        ) from None
+
+
 def write_files(folder: Path, files: Mapping[str, Content], durable: bool = False) -> None:
     """`durable` files reach the disk before this returns, for what cannot be built again."""
     for name, content in files.items():
         path = folder / name
-        try:
+        with writing(path):
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("xb") as file:
                 shutil.copyfileobj(_from_start(content), file)
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())
-        except OSError as error:
-            raise OSError(
-                f"{path} cannot be written ({error.strerror}). What was there before is kept."
-            ) from None
 
 
 def replace_file(path: Path, content: bytes) -> None:

@@ -27,7 +27,7 @@ LAYERS = [
         "snapshot",
     ),
     *("seasons", "market", "sample", "games", "report", "diff", "charts", "site", "publish", "baselines"),
-    *("commands", "api", "arguments", "cli", "__main__"),
+    *("commands", "arguments", "api", "cli", "__main__"),
 ]
 
 

@@ -2,6 +2,7 @@ import json
 
 import pandas as pd
 import pytest
+from scipy.stats import binomtest
 
 TEAMS = ["Alder Bay", "Alder Creek", "Alder Falls", "Alder Hill"]
 
@@ -19,6 +20,10 @@ def test_ledger_and_tournament_chances_build_a_site(project, results):
     assert pd.read_csv("made/ledger.csv")["model"].value_counts().to_dict() == {"kalman": 200, "elo": 200}
     chances = json.loads(project.read("made/tournament.json"))["teams"]
     assert sum(chances[team][-1] for team in TEAMS) == pytest.approx(1)
+    team, (*_, title) = next(iter(chances.items()))
+    expected = binomtest(round(title * 10_000), 10_000).proportion_ci(method="wilson")
+    interval = json.loads(project.read("made/tournament.json"))["intervals"][team][-1]
+    assert interval == pytest.approx(expected, abs=1e-5)
     project.ok("build", "made/ledger.csv", "--tournament", "made/tournament.json")
     assert TEAMS[0] in project.read("site/models.html")
 

@@ -1,78 +1,28 @@
 """The charts. They draw tables, and compute no statistic."""
 
-from datetime import date
-from typing import Any, cast
-
 import altair as alt
 
 from site_builder.charts import Rows
+from site_builder.charts.parts import (
+    ACCENT,
+    INK,
+    MUTED,
+    SECOND,
+    Chart,
+    base,
+    dots,
+    finish,
+    line,
+    time_axis,
+    with_numbers,
+    y_axis,
+)
 from site_builder.errors import printable
 
-WIDTH, HEIGHT = 600, 310
-# On a page each becomes the CSS variable of its name, so that charts follow the light or dark theme.
-COLOURS = {"accent": "#17607d", "second": "#b4500f", "ink": "#1f2328", "muted": "#5d646c", "rule": "#e0ddd5"}
-ACCENT, SECOND, INK, MUTED, RULE = COLOURS.values()
 METRIC_TITLES = {"rmse": "RMSE of the margin", "sd_z": "sd(z)", "log_loss": "Log-loss"}
-TIME_SCALES = (("year", 365, "%Y"), ("month", 31, "%b %Y"), ("week", 7, "%-d %b"), ("day", 1, "%-d %b"))
 MAX_TEAMS = 12
 MAX_MARKED_POINTS = 60
 CUTOFF_TITLE = "Games played by the less experienced side"
-
-Chart = alt.Chart | alt.LayerChart
-
-
-def _from(rows: Rows) -> alt.Chart:
-    """Inline values, as a plain dictionary: Altair would otherwise look for DataFrame libraries to import."""
-    return alt.Chart({"values": rows})
-
-
-def _finish(*layers: Chart, height: int = HEIGHT, left: int = 52, bottom: int = 60) -> alt.LayerChart:
-    # Fixed sizes, so that no machine's fonts change the layout. The margins allow for a phone's larger type.
-    chart: alt.LayerChart = alt.LayerChart(layer=list(layers)).properties(
-        width=WIDTH - left - 24,
-        height=height - 36 - bottom,
-        autosize="none",
-        padding={"left": left, "right": 24, "top": 36, "bottom": bottom},
-        config={
-            "aria": True,
-            "background": "transparent",
-            "view": {"stroke": None},
-            "axis": {
-                **{
-                    "aria": False,
-                    "domain": False,
-                    "ticks": False,
-                    "labelOverlap": False,
-                    "labelFlush": False,
-                },
-                **{"gridColor": RULE, "labelColor": MUTED, "titleColor": MUTED, "titleFontWeight": "normal"},
-                **{"labelPadding": 9, "tickCount": 5, "labelLimit": 0},
-            },
-            "axisX": {"grid": False, "domain": True, "domainColor": MUTED, "titleY": 42, "labelPadding": 11},
-            "axisY": {"titleAngle": 0, "titleAlign": "left", "titleX": -left, "titleY": -18},
-        },
-    )
-    return chart
-
-
-def _numbers(rows: Rows, column: str) -> Rows:
-    return [row for row in rows if isinstance(row[column], float)]
-
-
-def _y(title: str, **axis: Any) -> alt.Y:
-    return alt.Y("y:Q", scale={"zero": False}, axis={"title": title, **axis})
-
-
-def _dots(rows: Rows, x: alt.X, y: alt.Y, colour: str, size: int, **style: Any) -> alt.Chart:
-    """Points that show their `note` on hover."""
-    marks = _from(rows).mark_point(filled=True, opacity=1, color=colour, size=size, **style)
-    return cast(alt.Chart, marks.encode(x=x, y=y, description="note:N"))
-
-
-def _line(rows: Rows, x: alt.X, y: alt.Y, colour: str, width: float, **style: Any) -> alt.Chart:
-    points = [{"x": row["x"], "y": row["y"]} for row in rows]
-    line = _from(points).mark_line(color=colour, strokeWidth=width, aria=False, **style)
-    return cast(alt.Chart, line.encode(x=x, y=y))
 
 
 def _through_season(
@@ -86,7 +36,7 @@ def _through_season(
                 "note": f"{says.format(row[key])}{'+' * row.get('pooled', 0)}: "
                 f"{row[column]:.3f} in {row['n']:,} games",
             }
-            for row in _numbers(rows, column)
+            for row in with_numbers(rows, column)
             if row[key] is not None
         ]
 
@@ -97,20 +47,20 @@ def _through_season(
         scale={"domain": span, "nice": False},
         axis={"title": CUTOFF_TITLE, "tickMinStep": 1, "format": "d", "tickCount": min(6, span[1] - span[0])},
     )
-    y = _y(METRIC_TITLES[column])
+    y = y_axis(METRIC_TITLES[column])
     layers: list[Chart] = []
     if column == "sd_z":
         band = [
             {"x": row["cutoff"], "y": row["sd_z_low"], "high": row["sd_z_high"]}
-            for row in _numbers(cumulative, "sd_z_low")
+            for row in with_numbers(cumulative, "sd_z_low")
             if row["status"] != "too_few_games"
         ]
         layers += [
-            _from(band).mark_area(color=ACCENT, opacity=0.16, aria=False).encode(x=x, y=y, y2="high:Q"),
-            _from([{"y": 1}]).mark_rule(color=INK, aria=False).encode(y=y),
+            base(band).mark_area(color=ACCENT, opacity=0.16, aria=False).encode(x=x, y=y, y2="high:Q"),
+            base([{"y": 1}]).mark_rule(color=INK, aria=False).encode(y=y),
         ]
     if gate is not None:
-        at_gate = _from([{"x": gate}]).encode(x=x)
+        at_gate = base([{"x": gate}]).encode(x=x)
         leftward = gate > (span[0] + span[1]) / 2
         layers += [
             at_gate.mark_rule(color=SECOND, strokeDash=[5, 4], strokeWidth=1.5, aria=False),
@@ -124,8 +74,8 @@ def _through_season(
                 aria=False,
             ),
         ]
-    layers += [_line(thin, x, y, MUTED, 1, opacity=0.7), _dots(thin, x, y, MUTED, 14)]
-    return _finish(*layers, _line(bold, x, y, ACCENT, 3), _dots(bold, x, y, ACCENT, 45))
+    layers += [line(thin, x, y, MUTED, 1, opacity=0.7), dots(thin, x, y, MUTED, 14)]
+    return finish(*layers, line(bold, x, y, ACCENT, 3), dots(bold, x, y, ACCENT, 45))
 
 
 def rmse(buckets: Rows, cumulative: Rows, gates: Rows) -> alt.LayerChart:
@@ -152,11 +102,11 @@ def pit(bins: Rows) -> alt.LayerChart:
         axis={"title": "Percentile of the forecast at which the result fell", "format": "%"},
     )
     y = alt.Y("y:Q", axis={"title": "Share of games", "format": ".0%", "tickCount": 4})
-    return _finish(
-        _from(bars)
+    return finish(
+        base(bars)
         .mark_rect(color=ACCENT, opacity=0.75)
         .encode(x=x, x2="end:Q", y=y, y2=alt.datum(0), description="note:N"),
-        _from([{"y": 1 / len(bins)}])
+        base([{"y": 1 / len(bins)}])
         .mark_rule(color=SECOND, strokeDash=[5, 4], strokeWidth=1.5, aria=False)
         .encode(y=y),
         height=260,
@@ -166,7 +116,7 @@ def pit(bins: Rows) -> alt.LayerChart:
 def reliability(bins: Rows) -> alt.LayerChart:
     x = alt.X("x:Q", scale={"domain": [0, 1]}, axis={"title": "Chance given", "format": "%"})
     y = alt.Y("y:Q", scale={"domain": [0, 1]}, axis={"title": "How often it happened", "format": "%"})
-    layers = [_line([{"x": 0, "y": 0}, {"x": 1, "y": 1}], x, y, MUTED, 1, strokeDash=[5, 4])]
+    layers = [line([{"x": 0, "y": 0}, {"x": 1, "y": 1}], x, y, MUTED, 1, strokeDash=[5, 4])]
     for outcome, colour, shape in (
         ("home", ACCENT, "circle"),
         ("away", SECOND, "triangle-up"),
@@ -187,21 +137,9 @@ def reliability(bins: Rows) -> alt.LayerChart:
             if row["outcome"] == outcome
         ]
         if points:
-            bars = _from(points).mark_rule(color=colour, strokeWidth=1.5, opacity=0.55, aria=False)
-            layers += [bars.encode(x=x, y="low:Q", y2="high:Q"), _dots(points, x, y, colour, 60, shape=shape)]
-    return _finish(*layers, height=420, left=58)
-
-
-def _time_axis(times: list[str]) -> alt.X:
-    """About four ticks, on whole years, months or days."""
-    days = (date.fromisoformat(max(times)[:10]) - date.fromisoformat(min(times)[:10])).days
-    unit, length, style = next(scale for scale in TIME_SCALES if days >= 3 * scale[1] or scale[0] == "day")
-    step = days // (4 * length) + 1
-    ticks = {
-        "interval": unit,
-        "step": next(even for even in (1, 2, 3, 4, 6, 12) if even >= step) if unit == "month" else step,
-    }
-    return alt.X("x:T", scale={"type": "utc"}, axis={"title": None, "format": style, "tickCount": ticks})
+            bars = base(points).mark_rule(color=colour, strokeWidth=1.5, opacity=0.55, aria=False)
+            layers += [bars.encode(x=x, y="low:Q", y2="high:Q"), dots(points, x, y, colour, 60, shape=shape)]
+    return finish(*layers, height=420, left=58)
 
 
 def score_over_time(periods: Rows) -> alt.LayerChart:
@@ -212,15 +150,15 @@ def score_over_time(periods: Rows) -> alt.LayerChart:
                 "y": row[column],
                 "note": f"{says} {row['unit']} from {row['period']}: {row[column]:.3f}",
             }
-            for row in _numbers(periods, column)
+            for row in with_numbers(periods, column)
         ]
 
-    x, y = _time_axis([row["period"] for row in periods]), _y(METRIC_TITLES[periods[0]["metric"]])
+    x, y = time_axis([row["period"] for row in periods]), y_axis(METRIC_TITLES[periods[0]["metric"]])
     running = points("running_score", "All games up to the")
-    return _finish(
-        _dots(points("score", "The"), x, y, MUTED, 24),
-        _line(running, x, y, ACCENT, 3),
-        _dots(running, x, y, ACCENT, 12),
+    return finish(
+        dots(points("score", "The"), x, y, MUTED, 24),
+        line(running, x, y, ACCENT, 3),
+        dots(running, x, y, ACCENT, 12),
         left=58,
         height=280,
         bottom=36,
@@ -230,15 +168,15 @@ def score_over_time(periods: Rows) -> alt.LayerChart:
 def history(figures: Rows) -> alt.LayerChart:
     points = [
         {"x": row["id"], "y": row["value"], "note": f"{row['id']}: {row['value']:.4f}"}
-        for row in _numbers(figures, "value")
+        for row in with_numbers(figures, "value")
     ]
     x, y = (
-        _time_axis([point["x"] for point in points]),
-        _y(METRIC_TITLES[figures[0]["metric"]], tickCount=4, format=".4f"),
+        time_axis([point["x"] for point in points]),
+        y_axis(METRIC_TITLES[figures[0]["metric"]], tickCount=4, format=".4f"),
     )
     marked = points[:: -1 - len(points) // MAX_MARKED_POINTS]
-    return _finish(
-        _line(points, x, y, ACCENT, 2.5), _dots(marked, x, y, ACCENT, 40), height=220, left=80, bottom=36
+    return finish(
+        line(points, x, y, ACCENT, 2.5), dots(marked, x, y, ACCENT, 40), height=220, left=80, bottom=36
     )
 
 
@@ -248,7 +186,7 @@ def before_and_after(figures: Rows) -> alt.LayerChart:
         scale={"zero": False, "nice": False},
         axis={"title": "At least this many games played", "tickMinStep": 1, "format": "d"},
     )
-    y = _y(METRIC_TITLES[figures[0]["metric"]])
+    y = y_axis(METRIC_TITLES[figures[0]["metric"]])
     layers = []
     for when, colour, style in (("before", SECOND, {"strokeDash": [5, 4]}), ("after", ACCENT, {})):
         points = [
@@ -257,11 +195,11 @@ def before_and_after(figures: Rows) -> alt.LayerChart:
                 "y": row["value"],
                 "note": f"{when.capitalize()}, gp ≥ {row['cutoff']}: {row['value']:.4f}",
             }
-            for row in _numbers(figures, "value")
+            for row in with_numbers(figures, "value")
             if row["when"] == when
         ]
-        layers += [_line(points, x, y, colour, 2, **style), _dots(points, x, y, colour, 30)]
-    return _finish(*layers, height=270, left=68)
+        layers += [line(points, x, y, colour, 2, **style), dots(points, x, y, colour, 30)]
+    return finish(*layers, height=270, left=68)
 
 
 def tournament_chances(chances: Rows) -> alt.LayerChart:
@@ -286,9 +224,9 @@ def tournament_chances(chances: Rows) -> alt.LayerChart:
         },
     )
     y = alt.Y("rank:O", axis=None)
-    return _finish(
-        _from(bars).mark_bar(color=ACCENT, size=9, yOffset=11).encode(x=x, y=y, description="note:N"),
-        _from(bars).mark_text(color=INK, align="left", x=0, dy=-4, aria=False).encode(y=y, text="label:N"),
+    return finish(
+        base(bars).mark_bar(color=ACCENT, size=9, yOffset=11).encode(x=x, y=y, description="note:N"),
+        base(bars).mark_text(color=INK, align="left", x=0, dy=-4, aria=False).encode(y=y, text="label:N"),
         height=96 + 38 * len(bars),
         left=20,
     )

@@ -20,13 +20,13 @@ UNNEEDED = re.compile(
 def render(name: str, tables: list[Rows]) -> str:
     from altair.utils.schemapi import debug_mode
 
-    from site_builder.charts import drawing
+    from site_builder.charts import drawing, parts
 
     # Checking each piece against the schema takes longer than drawing it. The tests do the checking.
     with debug_mode(False):
         spec = getattr(drawing, name)(*tables).to_dict(validate=False)
     svg = _draw(spec)
-    for variable, colour in drawing.COLOURS.items():
+    for variable, colour in parts.COLOURS.items():
         svg = svg.replace(f'="{colour}"', f'="var(--{variable})"')
     return _tidy(svg)
 

@@ -12,6 +12,7 @@ import pandas as pd
 from site_builder.charts.studio import Studio
 from site_builder.config import Scoring, Settings
 from site_builder.diff import Edition
+from site_builder.disk import writing
 from site_builder.games import STATUSES, Games, join_games
 from site_builder.ingest.export import Sink, write_csv
 from site_builder.ingest.fields import LEDGER_FIELDS
@@ -36,7 +37,8 @@ def ledger_download(games: Games) -> bytes:
 def _write_download(games: Games, sink: Sink) -> Sink:
     """The ledger with its derived fields, and what became of each row. It holds no quote."""
     status = pd.Categorical.from_codes(games.ledger["status"], categories=STATUSES)
-    return write_csv(games.ledger.assign(status=status), (*LEDGER_FIELDS, "status"), sink)
+    with writing(f"A temporary copy of {LEDGER_DOWNLOAD}"):
+        return write_csv(games.ledger.assign(status=status), (*LEDGER_FIELDS, "status"), sink)
 
 
 def build(project: Path, source: Sequence[str], settings: Settings, out: Path, studio: Studio) -> None:

@@ -3,6 +3,9 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from site_builder import baselines
 from site_builder.config import Settings
@@ -15,6 +18,7 @@ from site_builder.ingest.files import Sources
 from site_builder.ingest.identity import one_row_a_match
 from site_builder.seasons import with_seasons
 from site_builder.snapshot.write import json_bytes
+from site_builder.stats.intervals import wilson
 
 log = logging.getLogger(__name__)
 
@@ -53,8 +57,17 @@ def replay(
     replace_file(out, to_csv(made.ledger, [field for field in f.LEDGER_FIELDS if field in made.ledger]))
     log.info(f"Wrote {len(made.ledger):,} forecasts to {out}")
     if made.tournament:
-        replace_file(chances, json_bytes(made.tournament))
+        replace_file(chances, json_bytes(_with_intervals(made.tournament)))
         log.info(f"Wrote {chances}")
+
+
+def _with_intervals(tournament: dict[str, Any]) -> dict[str, Any]:
+    """Each chance's 95% Wilson interval, as [low, high]."""
+    intervals = {
+        team: np.transpose(wilson(np.array(chances), tournament["runs"])).round(5).tolist()
+        for team, chances in tournament["teams"].items()
+    }
+    return tournament | {"intervals": intervals}
 
 
 def _check_outputs(outputs: list[Path], inputs: list[Path]) -> None:

@@ -35,6 +35,7 @@ def write_csv(table: pd.DataFrame, fields: Sequence[str], sink: Sink, always: Se
         batch = pa.table({field: _column(rows, field) for field in filled})
         # Arrow's writer emits stray memory for text whose first chunk is empty, so each is made one chunk.
         pyarrow.csv.write_csv(batch.combine_chunks(), sink, options)
+    sink.flush()
     return sink
 
 

@@ -31,7 +31,7 @@ def by_metric(scores: Row, three_way: bool) -> list[Row]:
     ]
 
 
-def verdicts_of(views: Sequence[View], link: Callable[[str, str], Markup]) -> list[Row]:
+def verdicts_of(views: Sequence[View], link: Callable[[str, str], Markup], linked: str) -> list[Row]:
     """The overview's answers, a row a view. Against the market, the comparison with most games speaks."""
     rows = []
     for view in sorted(views, key=lambda view: (view.competition, view.model)):
@@ -44,10 +44,8 @@ def verdicts_of(views: Sequence[View], link: Callable[[str, str], Markup]) -> li
         )
         confidence = tables["confidence"][0]["verdict"] if tables["confidence"] else None
         rows.append(
-            {
-                "name": link(f"{view.competition} · {view.model}", f"{view.folder}index.html"),
-                "n": summary["n_settled"],
-            }
+            {"competition": view.competition, "model": view.model, "n": summary["n_settled"]}
+            | {linked: link(getattr(view, linked), f"{view.folder}index.html")}
             | {
                 "accuracy": accuracy and accuracy["verdict"],
                 "honesty": summary["sigma_status"] if summary["n_with_sigma"] else confidence,

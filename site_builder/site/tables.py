@@ -83,7 +83,7 @@ LABEL_FORMATS: dict[str, Callable[[Row, str], str]] = {
     "day": lambda row, key: fmt.when(row[key], clock=False),
 }
 # These may wrap.
-TEXT_FORMATS = ("text", "word", "match", "fixture", "verdict", "gate")
+TEXT_FORMATS = ("text", "word", "convention", "match", "fixture", "verdict", "gate")
 
 
 def load_layouts(paths: Iterable[Path]) -> dict[str, TableLayout]:
@@ -182,6 +182,8 @@ def _cell(row: Row, column: Column, words: Wording) -> str:
                 + _small(" ", ", ".join(map(words, row["rules"])))
                 + _small("<br>", *unchecked)
             )
+        case "convention":
+            return escape(words(value)) + _small("<br>", words(row["convention"]))
         case "fixture":
             return escape(printable(fmt.match_name(row)[:MAX_CELL])) + _small(
                 "<br>", row["kickoff"] and fmt.when(row["kickoff"])
