@@ -8,7 +8,7 @@ import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
@@ -57,6 +57,17 @@ def writing(what: Path | str) -> Iterator[None]:
         raise OSError(
             f"{what} cannot be written ({error.strerror}). What was there before is kept."
         ) from None
+
+
+@contextmanager
+def scratch_file() -> Iterator[IO[bytes]]:
+    """Nameless, so a kill leaves nothing. On a full disk, its failure to close must not hide the cause."""
+    file = tempfile.TemporaryFile()  # noqa: SIM115
+    try:
+        yield file
+    finally:
+        with suppress(OSError):
+            file.close()
 
 
 def write_files(folder: Path, files: Mapping[str, Content], durable: bool = False) -> None:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Collection
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import numpy as np
@@ -85,6 +85,13 @@ class Sample:
     @cached_property
     def log_loss(self) -> Floats:
         return scores.log_loss(self.chances, self.observed)
+
+
+def with_gaussian_chances(sample: Sample) -> Sample:
+    """Probabilities from margin and σ however often games end level."""
+    lead = sample.pred_margin / sample.sigma
+    derived = np.array([ndtr(lead), 0 * lead, ndtr(-lead)])
+    return replace(sample, chances=np.where(sample.has_chances, sample.chances, derived))
 
 
 def sample_of(ledger: pd.DataFrame, tournament_stages: Collection[str]) -> Sample:

@@ -149,3 +149,23 @@ def test_a_fired_criterion_publishes_the_null_result_and_freezes_divergence(proj
     assert published["frozen"] and published["divergence"] == []
     assert "frozen" in project.read("site/divergence.html")
     assert "null result" in project.read("site/index.html")
+
+
+def test_ties_in_later_games_do_not_undo_a_verdict(project):
+    games = record([0.5] * 10).drop(columns=["p_home", "outcome"])
+    games = games.assign(pred_margin=np.linspace(-9, -7, 10), margin_sigma=10, actual_margin=[3] * 8 + [0, 0])
+    assert [kill(project, "checkpoint: {games: 6}\n", games[:n])["status"] for n in (8, 10)] == ["fired"] * 2
+
+
+def test_a_checkpoint_is_not_judged_while_its_games_are_still_to_come(project):
+    games = record([0.6] * 8)
+    late_result = games.assign(outcome=games["outcome"].mask(games.index == 2))
+    assert kill(project, "checkpoint: {date: 2026-05-06}\n", late_result)["status"] == "pending"
+    statuses = [kill(project, "checkpoint: {stage: group}\n", games[:n])["status"] for n in (3, 6, 7)]
+    assert statuses == ["pending", "pending", "passed"]
+
+
+def test_a_champion_is_provisional_until_the_date_that_chooses_it(project):
+    assert not kill(project, "champion: {lowest_log_loss_before: 2026-06-01}\n", record([0.6] * 3))[
+        "is_chosen"
+    ]

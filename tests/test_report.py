@@ -171,3 +171,50 @@ def test_clv_is_the_log_ratio_on_the_result_and_a_draw_is_taken_out_of_both(proj
     tables = project.tables(project.write("ledger.csv", rows))
     assert tables["clv"][0]["clv"] == pytest.approx(10_000 * np.mean(np.log([0.8 / (2 / 3), 0.4 / (1 / 3)])))
     assert tables["versus_market"][0]["n"] == 2
+
+
+def honest(games, bias=0.0, sigma=10.0):
+    """One season, a game a day, whose errors have exactly the stated σ around the bias."""
+    rng = np.random.default_rng(5)
+    predicted = rng.normal(0, 6, games)
+    ledger = pd.DataFrame(
+        {"kickoff": pd.date_range("2020-01-01", periods=games), "season": 1, "margin_sigma": sigma}
+    )
+    return ledger.assign(
+        pred_margin=predicted + bias, actual_margin=predicted + sigma * rng.normal(size=games)
+    )
+
+
+def verdicts(project, ledger):
+    rows = project.tables(project.write("ledger.csv", ledger))["recalibration"]
+    return {row["change"]: row["verdict"] for row in rows}
+
+
+def test_a_bias_is_advised_once_and_not_again_as_a_wider_sigma(project):
+    assert verdicts(project, honest(600, bias=8)) == {"shift_margin": "recommended", "scale_sigma": "no_gain"}
+
+
+def test_advice_survives_a_new_season_and_an_undated_game(project):
+    ledger = honest(610, bias=8)
+    ledger.loc[600:, "season"] = 2
+    ledger.loc[7, "kickoff"] = pd.NaT
+    assert verdicts(project, ledger)["shift_margin"] == "recommended"
+
+
+def test_tournament_verdict_uses_each_games_own_sigma(project):
+    ledger = honest(1_200, sigma=np.tile([4.0, 16.0], 600)).assign(stage="playoffs")
+    pooled = project.tables(project.write("ledger.csv", ledger))["tournament"][-1]
+    z = (ledger["pred_margin"] - ledger["actual_margin"]) / ledger["margin_sigma"]
+    assert (pooled["sd_z"], pooled["status"]) == (pytest.approx(z.std()), "not_measurably_off")
+
+
+def test_an_even_forecast_has_no_favourite(project):
+    rows = "p_home,outcome\n" + "0.5,home\n" * 40 + "0.5,away\n" * 10
+    (row,) = project.tables(project.write("ledger.csv", rows))["confidence"]
+    assert (row["favourite_won"], row["verdict"]) == (0.5, "not_measurably_off")
+
+
+def test_a_few_probabilities_do_not_speak_for_many_margins(project):
+    ledger = honest(200)
+    ledger.loc[10:, "margin_sigma"] = np.nan
+    assert project.tables(project.write("ledger.csv", ledger))["summary"][0]["main_metric"] == "rmse"

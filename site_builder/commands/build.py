@@ -2,7 +2,6 @@
 
 import io
 import logging
-import tempfile
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,7 +11,7 @@ import pandas as pd
 from site_builder.charts.studio import Studio
 from site_builder.config import Scoring, Settings
 from site_builder.diff import Edition
-from site_builder.disk import writing
+from site_builder.disk import scratch_file, writing
 from site_builder.games import STATUSES, Games, join_games
 from site_builder.ingest.export import Sink, write_csv
 from site_builder.ingest.fields import LEDGER_FIELDS
@@ -58,7 +57,7 @@ def write_site(
 ) -> None:
     # Arrow writes the download without the GIL, while the figures and pages are made. It is the
     # one large file, so it waits on disk.
-    with tempfile.TemporaryFile() as spool, ThreadPoolExecutor(1) as background:
+    with scratch_file() as spool, ThreadPoolExecutor(1) as background:
         download = background.submit(_write_download, games, spool)
         report = get_report()
         files = _pages(project, report, settings, studio)

@@ -32,6 +32,7 @@ def _scores(sample: Sample, losses: dict[str, Floats]) -> Row:
     found = {"rps": found["brier"], "rmse": interval(rmse(sample.error), sample.schedule)} | found
     realized = average(scores.brier_realized(sample.chances, sample.observed))
     row = {"n": int(sample.has_chances.sum()) or len(sample), "brier_realized": realized}
+    row["n_impossible"] = int(np.isinf(losses["log_loss"]).sum())
     for metric in METRICS:
         row |= with_bounds(metric, found[metric])
     return row

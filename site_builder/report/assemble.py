@@ -63,7 +63,7 @@ def build_report(
     promised = snapshot.preregistration
     rules = GateRules(**{**games.scoring.gate, **(promised.gate if promised else {})})
     champions = commitments.champions(games, promised, snapshot.time) if promised else []
-    primary = _primary(games, [champion for champion, _ in champions])
+    primary = _primary(games, {(one.competition, one.model) for one, _ in champions})
 
     tables: Tables = {name: [] for name in ALWAYS_PRESENT}
     for competition, model, found in _blocks(snapshot, games, champions, rules, primary):
@@ -144,7 +144,7 @@ def report_json(report: Report) -> str:
     return json.dumps(report, ensure_ascii=False, allow_nan=False) + "\n"
 
 
-def _primary(games: Games, champions: list[Slice]) -> Slice:
+def _primary(games: Games, champions: set[tuple[str, str]]) -> Slice:
     wanted = games.scoring.primary
     matching = [one for one in games.slices if all(getattr(one, key) == name for key, name in wanted.items())]
     if not matching:
@@ -152,7 +152,7 @@ def _primary(games: Games, champions: list[Slice]) -> Slice:
         log.warning(f"site.yaml: primary names {names}, which this ledger lacks. The default is shown.")
     return max(
         matching or games.slices,
-        key=lambda one: (any(one is champion for champion in champions), len(one.settled), len(one.statuses)),
+        key=lambda one: ((one.competition, one.model) in champions, len(one.settled), len(one.statuses)),
     )
 
 

@@ -1,5 +1,6 @@
 """The pre-registered champion, and its kill criterion."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from functools import reduce
 
@@ -12,15 +13,23 @@ from site_builder.ingest.sheet import plain
 from site_builder.report.paired import on_common_ground
 from site_builder.report.rivals import aligned
 from site_builder.report.rows import Row, Tables
+from site_builder.sample import with_gaussian_chances
 from site_builder.stats import Bools, Floats, scores
 from site_builder.stats.statistics import average, sd
 
 STANDARD_ERRORS = 2
+# How long a checkpoint waits for a missing result, or for more games of its stage.
+GRACE = np.timedelta64(7, "D")
+STAGE_GAMES = {"roundof32": 16, "roundof16": 8, "quarterfinal": 4, "semifinal": 2, "final": 1}
 
 
 def champions(games: Games, promised: Preregistration, time: datetime | None) -> list[tuple[Slice, Tables]]:
     """Each competition's champion, with its tables."""
     competitions = dict.fromkeys(one.competition for one in games.slices)
+    # Ties in later games must not take away the probabilities that a verdict rested on.
+    games = replace(
+        games, slices=tuple(replace(one, settled=with_gaussian_chances(one.settled)) for one in games.slices)
+    )
     chosen = (_choose(games.rivals(competition), promised) for competition in competitions)
     return [
         (
@@ -86,6 +95,8 @@ def _kill_criterion(games: Games, champion: Slice, promised: Preregistration, ti
         "champion_log_loss": average(ours),
         "baseline_log_loss": average(theirs),
         "baseline": promised.baseline,
+        "is_chosen": promised.chosen_before is None or (time is not None and time >= promised.chosen_before),
+        "lacks_probabilities": len(sample) > 0 and not sample.has_chances.any(),
         "first_game": str(sample.time[counts][0].astype("datetime64[m]")) + "Z"
         if len(ours) and not np.isnat(sample.time[counts][0])
         else None,
@@ -110,15 +121,30 @@ def _to_checkpoint(
         return counts & (counts.cumsum() <= promised.checkpoint_games), bool(
             counts.sum() >= promised.checkpoint_games
         )
-    if end := promised.checkpoint_date:
-        end += timedelta(days=1) if end.time() == datetime.min.time() else timedelta()
-        return counts & (played < np.datetime64(end)), time is not None and time >= end
-    if promised.checkpoint_stage:
-        stages = games.ledger["stage"].cat
-        at_stage = np.array(
-            [*(plain(name) == plain(promised.checkpoint_stage) for name in stages.categories), False]
-        )[stages.codes]
-        done = at_stage[champion.settled.row]
-        if done.any() and not at_stage[champion.unsettled.row].any():
-            return counts & (np.arange(len(done)) <= np.flatnonzero(done)[-1]), True
+    now = np.datetime64(time or "NaT", "us")
+    if date := promised.checkpoint_date:
+        end = np.datetime64(date + timedelta(days=1) if date.time() == datetime.min.time() else date)
+        is_waiting = (champion.unsettled.time < end).any() and now < end + GRACE
+        return counts & (played < end), bool(now >= end and not is_waiting)
+    if promised.checkpoint_stage and (
+        games_to_end := _end_of_stage(games, champion, promised.checkpoint_stage, now)
+    ):
+        return counts & (np.arange(len(played)) < games_to_end), True
     return counts, False
+
+
+def _end_of_stage(games: Games, champion: Slice, stage: str, now: np.datetime64) -> int | None:
+    """How many settled games there are up to the stage's last, once it is known to be over."""
+    stages, name = games.ledger["stage"].cat, plain(stage)
+    at_stage = np.array([*(plain(other) == name for other in stages.categories), False])[stages.codes]
+    done = np.flatnonzero(at_stage[champion.settled.row])
+    if not len(done):
+        return None
+    last = champion.settled.time[done[-1]]
+    # A ledger that grows by the day does not yet list the stage's other games.
+    is_over = (
+        len(done) >= STAGE_GAMES.get(name.removesuffix("s"), np.inf)
+        or done[-1] < len(champion.settled) - 1
+        or (champion.unsettled.time > last).any()
+    ) and not at_stage[champion.unsettled.row].any()
+    return int(done[-1]) + 1 if is_over or now >= last + GRACE else None

@@ -17,28 +17,31 @@ FOLDS_OF_ONE_SEASON = 4
 
 
 def tables(games: Games, of: Slice) -> Tables:
-    sample = of.settled
-    rows: list[Row] = []
+    sample = of.settled.take(~np.isnat(of.settled.time))
+    if not len(sample):
+        return {"recalibration": [], "sigma_multipliers": []}
+    fold, by_season = _folds(sample)
+    rows, shifted = _shift(sample, fold)
     multipliers: list[Row] = []
-    if len(sample) and not np.isnat(sample.time).any():
-        fold, by_season = _folds(sample)
-        rows += _shift(sample, fold)
-        if np.isnan(sample.z).all():
-            rows += _confidence(sample, fold, of.three_way)
-        else:
-            row, multipliers = _scale_sigma(sample, fold)
-            rows.append(row)
-        rows = [row | {"tested_by_season": by_season} for row in rows]
+    if np.isnan(sample.z).all():
+        rows += _confidence(sample, fold, of.three_way)
+    else:
+        # A bias that the shift removes must not also widen σ.
+        is_shifted = rows[0]["verdict"] == "recommended"
+        row, multipliers = _scale_sigma(sample, fold, *(shifted if is_shifted else [sample.error] * 2))
+        rows.append(row)
+    rows = [row | {"tested_by_season": by_season} for row in rows]
     return {"recalibration": rows, "sigma_multipliers": multipliers}
 
 
 def _folds(sample: Sample) -> tuple[Ints, bool]:
-    """Seasons, or parts of the only one. A fold never starts in the middle of a day."""
+    """Seasons, or quarters while one season holds most of the games. None starts in mid-day."""
     season = np.maximum.accumulate(pd.factorize(sample.season)[0])
-    fold = season if season[-1] else np.arange(len(sample)) * FOLDS_OF_ONE_SEASON // len(sample)
+    by_season = bool(np.bincount(season).max() <= len(sample) * (1 - 1 / FOLDS_OF_ONE_SEASON))
+    fold = season if by_season else np.arange(len(sample)) * FOLDS_OF_ONE_SEASON // len(sample)
     day = sample.time.astype("datetime64[D]").view(np.int64)
     first_of_day = np.maximum.accumulate(np.where(np.diff(day, prepend=day[0]) > 0, np.arange(len(day)), 0))
-    return fold[first_of_day], bool(season[-1])
+    return fold[first_of_day], by_season
 
 
 def _tested(
@@ -63,25 +66,26 @@ def _fit(top: Floats, bottom: Floats, fold: Ints, group: Ints) -> tuple[Floats, 
     return fit_ratio(top, bottom, fold, np.where(absent, group.max() + 1, group), MIN_GAMES_FOR_VERDICT)
 
 
-def _shift(sample: Sample, fold: Ints) -> list[Row]:
+def _shift(sample: Sample, fold: Ints) -> tuple[list[Row], list[Floats]]:
+    """Also the errors less their bias: that of earlier folds, and that of each game's own fold."""
     error = sample.error
     if np.isnan(error).all():
-        return []
+        return [], []
     bias, final = _fit(error, np.ones(len(error)), fold, np.zeros_like(fold))
-    return [
-        _tested(
-            "shift_margin", "rmse", -final[0], rmse(error + 0 * bias), rmse(error - bias), sample.schedule
-        )
-    ]
+    row = _tested(
+        "shift_margin", "rmse", -final[0], rmse(error + 0 * bias), rmse(error - bias), sample.schedule
+    )
+    own = np.bincount(fold, np.nan_to_num(error)) / np.maximum(np.bincount(fold, ~np.isnan(error)), 1)
+    return [row], [error - bias, error - own[fold]]
 
 
-def _scale_sigma(sample: Sample, fold: Ints) -> tuple[Row, list[Row]]:
+def _scale_sigma(sample: Sample, fold: Ints, tested: Floats, fitted: Floats) -> tuple[Row, list[Row]]:
+    """The multipliers come from earlier folds of the `fitted` errors, and are scored on the `tested` ones."""
     stage = np.searchsorted(STAGES[1:], np.nan_to_num(sample.games_played), side="right")
-    variance, final = _fit(np.square(sample.z), np.ones(len(sample)), fold, stage)
+    variance, final = _fit(np.square(fitted / sample.sigma), np.ones(len(sample)), fold, stage)
     scale = np.sqrt(np.where(variance > 0, variance, np.nan))
     before, after = (
-        mean(scores.gaussian_log_loss(sample.error, sample.sigma * factor))
-        for factor in (scale / scale, scale)
+        mean(scores.gaussian_log_loss(tested, sample.sigma * factor)) for factor in (scale / scale, scale)
     )
     last = int(stage.max())
     multipliers = [

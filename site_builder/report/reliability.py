@@ -29,8 +29,9 @@ def tables(games: Games, of: Slice) -> Tables:
     split = np.sum([corp_split(chances[side], observed[side]) for side in outcomes], axis=0)
     corp = dict(zip(BrierSplit._fields, split, strict=True)) | {"brier": split[0] - split[1] + split[2]}
 
-    home_favoured = chances[0] >= chances[2]
-    given, won = (np.where(home_favoured, values[0], values[2]) for values in (chances, observed))
+    # With equal chances, each side is half the favourite.
+    home = (np.sign(chances[0] - chances[2]) + 1) / 2
+    given, won = (home * values[0] + (1 - home) * values[2] for values in (chances, observed))
     gap = interval(mean(given - won), sample.schedule)
     confidence = {
         "n": len(sample),

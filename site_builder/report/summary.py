@@ -6,6 +6,7 @@ from site_builder.games import Games, Slice
 from site_builder.ingest import fields as f
 from site_builder.market import QUOTE_STATUSES
 from site_builder.report.rows import Row, Tables
+from site_builder.sample import Sample
 from site_builder.stats.statistics import average, root_mean_square, sd
 
 HEADLINE = {
@@ -27,6 +28,8 @@ def tables(games: Games, of: Slice, found: Tables) -> Tables:
         "n_with_margin": int((~np.isnan(error)).sum()),
         "n_with_sigma": int((~np.isnan(z)).sum()),
         "n_with_probability": int(of.settled.has_chances.sum()),
+        "states_sigma": not np.isnan(of.settled.sigma[scored]).all(),
+        "main_metric": _main_metric(of.settled),
         "min_games": of.floor,
         "floor_reason": of.floor_reason,
         "seasons": max(np.count_nonzero(np.bincount(in_order)), min(len(error), 1)),
@@ -45,6 +48,12 @@ def tables(games: Games, of: Slice, found: Tables) -> Tables:
     }
     left_out = [{"reason": reason, "n": n} for reason, n in of.left_out().items()]
     return {"summary": [summary], "left_out": left_out, "quotes": _quotes(games, of)}
+
+
+def _main_metric(sample: Sample) -> str:
+    """Log-loss, unless far fewer games have a probability than have a margin."""
+    with_margin = np.count_nonzero(~np.isnan(sample.error))
+    return "log_loss" if 2 * sample.has_chances.sum() >= with_margin else "rmse"
 
 
 def _timing(games: Games, of: Slice) -> Row:

@@ -37,7 +37,8 @@ def tables(games: Games, of: Slice) -> Tables:
             }
             # Only the pooled rows are judged: among a dozen small brackets, one is off by chance.
             if members is cup.in_tournament and not np.isnan(row["pred_sigma"]):
-                ratio = interval(sd(error / row["pred_sigma"]), cup.schedule.take(known))
-                row |= {**with_bounds("ratio", ratio), "status": judge(ratio, 1, "too_wide", "too_narrow")}
+                sd_z = interval(sd(error / sigma), cup.schedule.take(known))
+                status = judge(sd_z, 1, "too_wide", "too_narrow")
+                row |= {"n_with_sigma": sd_z.n, **with_bounds("sd_z", sd_z), "status": status}
             rows.append(row)
     return {"tournament": rows}

@@ -36,9 +36,7 @@ def verdicts_of(views: Sequence[View], link: Callable[[str, str], Markup], linke
     rows = []
     for view in sorted(views, key=lambda view: (view.competition, view.model)):
         tables, summary = view.tables, view.tables["summary"][0]
-        accuracy = pick(tables["baselines"], against="base_rate", metric="log_loss") or pick(
-            tables["baselines"], against="base_rate"
-        )
+        accuracy = pick(tables["baselines"], against="base_rate", metric=summary["main_metric"])
         market = max(
             tables["versus_market"], key=lambda row: (row["n"], row["market"] != "total"), default=None
         )
