@@ -1,9 +1,11 @@
 """`make bench`. Each ratio comes from one run. The games are simulated, unless a ledger is given."""
 
 import argparse
+import os
 import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 import time
 from contextlib import chdir, redirect_stderr, redirect_stdout
@@ -14,7 +16,6 @@ from urllib.request import ProxyHandler, build_opener
 
 import pandas as pd
 
-from benchmarks import baselines
 from benchmarks.timing import medians, one_page, ours, pandas_read, peak_mib, seconds, show
 from examples.simulate import simulate_ledger, simulate_odds
 from site_builder import api
@@ -133,7 +134,9 @@ def formats(_: Inputs) -> None:
         for kind in kinds[rows].split():
             report = ours("report", save(games, f"{rows}.{kind}"))
             taken, bare = medians(
-                report, pandas_read(save(games, f"{rows}.csv")), runs=1 if rows == MILLION else 3
+                report,
+                pandas_read(save(games, f"{rows}.csv")),
+                runs=1 if (rows, kind) == (MILLION, "json") else 3,
             )
             peak, has_target = peak_mib(report), rows == MILLION and kind in ("csv", "jsonl")
             target = ("5×, 1 GiB", taken <= 5 * bare and peak < 1024) if has_target else ()
@@ -237,7 +240,11 @@ def daily(given: Inputs) -> None:
 
 def replay(given: Inputs) -> None:
     """The baseline models"""
-    baselines.run(given.data)
+    # One BLAS thread, as the command line has.
+    command = [sys.executable, "-m", "benchmarks.baselines", *filter(None, [given.data])]
+    subprocess.run(
+        command, cwd=Path(__file__).parents[1], env=os.environ | {"OPENBLAS_NUM_THREADS": "1"}, check=True
+    )
 
 
 def run() -> None:
