@@ -38,6 +38,8 @@ def unproven(pairs: pd.DataFrame, before: Record, after: Record) -> tuple[list[R
 def _named(kinds: dict[str, pd.DataFrame], before: Record, after: Record) -> tuple[list[Row], int]:
     named = []
     for kind, rows in kinds.items():
+        if rows.empty:
+            continue
         record, when = (after, "after") if kind == "forecast_added" else (before, "before")
         of_result = kind == "result_corrected"
         describe = result_text if of_result else _forecast_text
