@@ -170,10 +170,11 @@ def history(figures: Rows) -> alt.LayerChart:
         {"x": row["id"], "y": row["value"], "note": f"{row['id']}: {row['value']:.4f}"}
         for row in with_numbers(figures, "value")
     ]
-    x, y = (
-        time_axis([point["x"] for point in points]),
-        y_axis(METRIC_TITLES[figures[0]["metric"]], tickCount=4, format=".4f"),
-    )
+    x, values = time_axis([point["x"] for point in points]), [point["y"] for point in points]
+    # At least 1% each way, so that a trivial move does not fill the chart.
+    scale = {"domain": [min(values) * 0.99, max(values) * 1.01], "zero": False}
+    y = y_axis(METRIC_TITLES[figures[0]["metric"]], tickCount=4, format=".3f")
+    y["scale"] = scale
     marked = points[:: -1 - len(points) // MAX_MARKED_POINTS]
     return finish(
         line(points, x, y, ACCENT, 2.5), dots(marked, x, y, ACCENT, 40), height=220, left=80, bottom=36
