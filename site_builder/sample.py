@@ -78,9 +78,14 @@ class Sample:
     def has_chances(self) -> Bools:
         return np.asarray(~np.isnan(self.chances[0]))
 
+    @property
+    def result(self) -> Floats:
+        """The outcome as the forecast meant it: a shoot-out settles a two-way forecast."""
+        return np.where(self.two_way, self.winner, self.outcome)
+
     @cached_property
     def observed(self) -> Floats:
-        return scores.observe(np.where(self.two_way, self.winner, self.outcome), self.two_way)
+        return scores.observe(self.result, self.two_way)
 
     @cached_property
     def log_loss(self) -> Floats:
@@ -89,9 +94,16 @@ class Sample:
 
 def with_gaussian_chances(sample: Sample) -> Sample:
     """Probabilities from margin and σ however often games end level."""
-    lead = sample.pred_margin / sample.sigma
-    derived = np.array([ndtr(lead), 0 * lead, ndtr(-lead)])
+    derived = _two_way_chances(sample.pred_margin / sample.sigma)
     return replace(sample, chances=np.where(sample.has_chances, sample.chances, derived))
+
+
+def at_stages(ledger: pd.DataFrame, names: Collection[str]) -> Bools:
+    """Which rows are at one of these stages, whatever their case and punctuation."""
+    wanted, stages = set(map(plain, names)), ledger["stage"].cat
+    return np.asarray(
+        np.array([*(plain(stage) in wanted for stage in stages.categories), False])[stages.codes]
+    )
 
 
 def sample_of(ledger: pd.DataFrame, tournament_stages: Collection[str]) -> Sample:
@@ -105,8 +117,6 @@ def sample_of(ledger: pd.DataFrame, tournament_stages: Collection[str]) -> Sampl
 
     margin = f.margin_of(ledger)
     outcome = f.outcome_of(ledger)
-    stages = set(map(plain, tournament_stages))
-    is_tournament = np.array([*(plain(stage) in stages for stage in ledger["stage"].cat.categories), False])
     competition = codes("competition")
     level, settled = (np.bincount(competition, flags) for flags in (outcome == f.DRAW, ~np.isnan(outcome)))
     kickoff = values("kickoff")
@@ -118,7 +128,7 @@ def sample_of(ledger: pd.DataFrame, tournament_stages: Collection[str]) -> Sampl
         season=codes("season"),
         time=np.where(np.isnat(kickoff), values("settled_at"), kickoff),
         games_played=np.minimum(*map(values, f.GAMES_PLAYED_FIELDS)),
-        in_tournament=is_tournament[codes("stage")],
+        in_tournament=at_stages(ledger, tournament_stages),
         pred_margin=values("pred_margin"),
         sigma=values("margin_sigma"),
         pred_total=values("pred_total"),
@@ -132,6 +142,11 @@ def sample_of(ledger: pd.DataFrame, tournament_stages: Collection[str]) -> Sampl
     )
 
 
+def _two_way_chances(lead: Floats) -> Floats:
+    """From margin / σ. Each tail apart, since 1 − Φ rounds to 0 long before Φ does."""
+    return np.array([ndtr(lead), 0 * lead, ndtr(-lead)])
+
+
 def _chances(ledger: pd.DataFrame, rarely_level: Bools) -> Floats:
     home, draw, away = (ledger[field].to_numpy() for field in f.PROBABILITY_FIELDS)
     draw = np.where(np.isnan(draw), 0, draw)
@@ -142,6 +157,5 @@ def _chances(ledger: pd.DataFrame, rarely_level: Bools) -> Floats:
     derived = np.isnan(chances[0]) & rarely_level & ~np.isnan(lead)
     if derived.any():
         log.info(f"Derived {derived.sum():,} probabilities from margin and σ")
-        # Each tail apart, since 1 − Φ rounds to 0 long before Φ does.
-        chances[::2, derived] = ndtr([lead[derived], -lead[derived]]) * (1 - draw[derived])
+        chances[::2, derived] = _two_way_chances(lead[derived])[::2] * (1 - draw[derived])
     return np.asarray(chances / chances.sum(axis=0))

@@ -1,7 +1,5 @@
 """What holds for every model: no peeking, no order, no cross-talk between leagues."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -19,8 +17,6 @@ from benchmarks.baselines import (
 from site_builder.baselines import MODELS
 from site_builder.errors import InputError
 
-DATA = Path(__file__).parents[2] / "shared" / "data"
-needs_data = pytest.mark.skipif(not DATA.exists(), reason="the real results are not here")
 FIELDS = ["pred_margin", "margin_sigma", "pred_total", "total_sigma", "p_home", "p_draw", "p_away"]
 SCORES = ["home_score", "away_score"]
 FOOTBALL = simulated_league("football", teams=10, rounds=18)
@@ -157,14 +153,12 @@ def test_bad_input_is_explained(matches, model, message):
         quiet_replay(matches, model)
 
 
-@needs_data
-def test_kalman_meets_its_targets_on_college_basketball():
-    games, rmse, sd_z = margin_scores(quiet_replay(college_basketball(DATA), "kalman").ledger, 2021)
+def test_kalman_meets_its_targets_on_college_basketball(real_data):
+    games, rmse, sd_z = margin_scores(quiet_replay(college_basketball(real_data), "kalman").ledger, 2021)
     assert games == 26_375
     assert rmse <= 11.25
     assert sd_z == pytest.approx(1, abs=0.02)
 
 
-@needs_data
-def test_dixon_coles_meets_its_target_on_the_premier_league():
-    assert rps(quiet_replay(premier_league(DATA), "dixon-coles").ledger, 1718) <= 0.189
+def test_dixon_coles_meets_its_target_on_the_premier_league(real_data):
+    assert rps(quiet_replay(premier_league(real_data), "dixon-coles").ledger, 1718) <= 0.189

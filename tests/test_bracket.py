@@ -21,8 +21,6 @@ from benchmarks.baselines import (
 from site_builder.baselines import MODELS
 from site_builder.errors import InputError
 
-DATA = Path(__file__).parents[2] / "shared" / "data"
-needs_data = pytest.mark.skipif(not DATA.exists(), reason="the real results are not here")
 NOISE = 0.015  # three standard errors of 10,000 runs, at the most
 FOUR = "starts: 2016-06-01\nknockout: [[A, B], [C, D]]\n"
 GROUP = "starts: 2016-06-01\ngroups: {X: [A, B, C, D]}\nknockout: [[1X, 2X]]\n"
@@ -214,22 +212,22 @@ def test_a_bad_bracket_is_explained(chances, bracket, played, message):
         chances(bracket, with_cup(*played), "elo")
 
 
-@needs_data
 @pytest.mark.parametrize(
     ("year", "finalists"), [(2022, ["Argentina", "France"]), (2026, ["Spain", "Argentina"])]
 )
-def test_a_finished_world_cup_is_fixed_from_start_to_end(chances, year, finalists):
-    matches = internationals(DATA, since="2022", as_of="2027")
-    table = chances(DATA / "internationals" / f"worldcup-{year}.json", matches, "elo", aliases=SPELLINGS)
+def test_a_finished_world_cup_is_fixed_from_start_to_end(real_data, chances, year, finalists):
+    matches = internationals(real_data, since="2022", as_of="2027")
+    table = chances(real_data / "internationals" / f"worldcup-{year}.json", matches, "elo", aliases=SPELLINGS)
     assert table.isin([0, 1]).all(axis=None)
     assert table.index[:2].tolist() == finalists
 
 
-@needs_data
 @pytest.mark.parametrize(("as_of", "tolerance"), [("2026-06-11", 0.03), ("2026-06-28", 0), ("2026-07-06", 0)])
-def test_the_finished_2026_schedule_agrees_with_the_bracket_written_by_hand(chances, as_of, tolerance):
-    matches = internationals(DATA, since="2022", as_of=as_of)
-    schedule = chances(DATA / "internationals" / "worldcup-2026.json", matches, "elo", aliases=SPELLINGS)
+def test_the_finished_2026_schedule_agrees_with_the_bracket_written_by_hand(
+    real_data, chances, as_of, tolerance
+):
+    matches = internationals(real_data, since="2022", as_of=as_of)
+    schedule = chances(real_data / "internationals" / "worldcup-2026.json", matches, "elo", aliases=SPELLINGS)
     by_hand = chances(WORLD_CUP, matches, "elo")
     assert (schedule - by_hand).abs().max(axis=None) <= tolerance
     assert schedule["Champion"].max() < 0.5

@@ -59,7 +59,7 @@ def _standing(games: Games) -> pd.DataFrame:
     table = ledger[["match", "match_id", *f.FORECAST_FIELDS, "home_score", "away_score"]].assign(
         **{key: ledger[key].astype("str") for key in ("competition", "model", "home", "away")},
         margin=margin,
-        outcome=ledger["outcome"].fillna(pd.Series(f.DRAW - np.sign(margin))),
+        outcome=ledger["outcome"].fillna(pd.Series(f.outcome_of(ledger))),
         day=ledger["kickoff"].dt.floor("D"),
         kickoff=f.latest(ledger, "kickoff"),
         issued_on=np.where(ledger["issued_at_is_date"], f.latest(ledger, "issued_at"), f.NO_TIME),

@@ -13,7 +13,7 @@ from site_builder.ingest.sheet import plain
 from site_builder.report.paired import on_common_ground
 from site_builder.report.rivals import aligned
 from site_builder.report.rows import Row, Tables
-from site_builder.sample import with_gaussian_chances
+from site_builder.sample import at_stages, with_gaussian_chances
 from site_builder.stats import Bools, Floats, scores
 from site_builder.stats.statistics import average, sd
 
@@ -135,15 +135,14 @@ def _to_checkpoint(
 
 def _end_of_stage(games: Games, champion: Slice, stage: str, now: np.datetime64) -> int | None:
     """How many settled games there are up to the stage's last, once it is known to be over."""
-    stages, name = games.ledger["stage"].cat, plain(stage)
-    at_stage = np.array([*(plain(other) == name for other in stages.categories), False])[stages.codes]
+    at_stage = at_stages(games.ledger, [stage])
     done = np.flatnonzero(at_stage[champion.settled.row])
     if not len(done):
         return None
     last = champion.settled.time[done[-1]]
     # A ledger that grows by the day does not yet list the stage's other games.
     is_over = (
-        len(done) >= STAGE_GAMES.get(name.removesuffix("s"), np.inf)
+        len(done) >= STAGE_GAMES.get(plain(stage).removesuffix("s"), np.inf)
         or done[-1] < len(champion.settled) - 1
         or (champion.unsettled.time > last).any()
     ) and not at_stage[champion.unsettled.row].any()

@@ -40,7 +40,7 @@ def tables(games: Games, of: Slice) -> Tables:
 
 def _games(games: Games, sample: Sample, chosen: Ints) -> list[Row]:
     sample = sample.take(chosen)
-    outcome = np.where(sample.two_way, sample.winner, sample.outcome)
+    outcome = sample.result
     figures = records(
         {
             "pred_margin": sample.pred_margin,

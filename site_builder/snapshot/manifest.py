@@ -1,6 +1,5 @@
 """`manifest.json`, and the chain that manifests form."""
 
-import hashlib
 import json
 import re
 from dataclasses import dataclass, field
@@ -107,7 +106,7 @@ def _parse(path: Path) -> Manifest:
     check_shape(previous, {"id": str, "sha256": str} if previous else {})
     return Manifest(
         folder=path.parent,
-        sha256=hashlib.sha256(raw).hexdigest(),
+        sha256=content_hash(raw),
         time=datetime.fromisoformat(document["id"].removesuffix("Z")),
         previous_id=previous.get("id"),
         previous_sha256=previous.get("sha256"),
