@@ -20,7 +20,7 @@ PAGE = """<!doctype html><html lang=en><meta charset=utf-8><title>Calibration</t
 <h2>Mean</h2>{{ rmse_chart }}<h2>Sigma</h2>{{ sigma_chart }}<h2>Bands</h2>{{ table(bands) }}<p>{{ tails }}
 <h2>Cumulative rows</h2>{{ table(cumulative) }}
 <details><summary>Buckets</summary>{{ table(buckets) }}</details>
-<h2>Tournament</h2>{{ table(tournament) }}</html>"""
+<h2>TournamentChances</h2>{{ table(tournament) }}</html>"""
 
 
 def load(path: str) -> pd.DataFrame:

@@ -9,15 +9,14 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from site_builder.arguments import FILE_SETTINGS
 from site_builder.charts import RECIPES, inputs
 from site_builder.charts.studio import Studio
-from site_builder.commands.build import edition_of, write_site
-from site_builder.config import Settings, load_settings
-from site_builder.diff import Edition
+from site_builder.diff import Edition, edition_of
 from site_builder.errors import InputError, quoted, suggest
 from site_builder.ingest.files import Source, Sources
-from site_builder.snapshot.load import find_bundle, load_bundle, read_unsealed
+from site_builder.pipeline import write_site
+from site_builder.project.settings import FILE_SETTINGS, Settings, load_settings
+from site_builder.snapshot.read import find_bundle, load_bundle, read_unsealed
 
 if TYPE_CHECKING:
     import altair as alt

@@ -2,9 +2,9 @@
 
 import pandas as pd
 
-from site_builder.config import Reading
-from site_builder.ingest.dataset import read_dataset
 from site_builder.ingest.files import Sources
+from site_builder.ingest.matching.assemble import read_dataset
+from site_builder.project.settings import Reading
 
 
 def ledger_of(project, text, **options):

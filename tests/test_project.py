@@ -14,20 +14,8 @@ from pages import page_text
 ROOT = Path(__file__).parents[1]
 # Each may import only from those before it.
 LAYERS = [
-    *(
-        "errors",
-        "textfile",
-        "yamlfile",
-        "project",
-        "config",
-        "wording",
-        "disk",
-        "stats",
-        "ingest",
-        "snapshot",
-    ),
-    *("seasons", "market", "sample", "games", "report", "diff", "charts", "site", "publish", "baselines"),
-    *("commands", "arguments", "api", "cli", "__main__"),
+    *("errors", "project", "stats", "schema", "ingest", "scoring", "snapshot", "report", "diff", "charts"),
+    *("site", "baselines", "pipeline", "api", "cli", "__main__"),
 ]
 
 

@@ -18,12 +18,12 @@ from site_builder.baselines.schedule import SLOTS_A_DAY, Floats, Ints, Schedule,
 
 
 @dataclass(frozen=True)
-class Settings:
+class GoalSettings:
     half_life: float = 1.0  # years until a result counts half
     prior_goals: float = 6.0  # each team starts as if it had scored and conceded this many at the usual rate
 
 
-CANDIDATES = [Settings(*values) for values in product([0.5, 1.0, 3.0], [2.0, 6.0, 18.0])]
+CANDIDATES = [GoalSettings(*values) for values in product([0.5, 1.0, 3.0], [2.0, 6.0, 18.0])]
 MEMORY = 0.85  # weight of a season's evidence one season later
 DEFAULT_HEAD_START = 2.0  # log-likelihood by which another candidate must beat the default
 TRIAL_MATCHES, MAX_TRIALS = 40, 8  # candidates are refitted this often in a season, and no more times
@@ -34,7 +34,7 @@ TOLERANCE, MAX_SWEEPS = 1e-3, 200
 class Strengths:
     """The fit to the results learnt so far. Each refit starts from the last."""
 
-    def __init__(self, pool: Schedule, settings: Settings) -> None:
+    def __init__(self, pool: Schedule, settings: GoalSettings) -> None:
         self.settings = settings
         self.meetings = np.zeros((2, 0, 0))  # weighted; [at a neutral site or not, home team, away team]
         self.scored, self.conceded = np.zeros((2, pool.teams))
@@ -107,7 +107,7 @@ class Trials:
                 rates = candidate.rates(part)
                 self.log_likelihood[index] += (xlogy(goals, rates) - rates).sum()
                 candidate.learn(part)
-        head_start = DEFAULT_HEAD_START * np.array([settings == Settings() for settings in CANDIDATES])
+        head_start = DEFAULT_HEAD_START * np.array([settings == GoalSettings() for settings in CANDIDATES])
         return deepcopy(self.candidates[int((self.log_likelihood + head_start).argmax())])
 
 
@@ -120,7 +120,7 @@ def _parts_of(season: Schedule) -> list[Schedule]:
 
 def expected_goals(pool: Schedule) -> Floats:
     """Walk through the pool: each match's home and away rate."""
-    strengths, trials = Strengths(pool, Settings()), Trials(pool)
+    strengths, trials = Strengths(pool, GoalSettings()), Trials(pool)
     rates = np.empty((2, len(pool)))
     season = 0
     untried: list[Ints] = []

@@ -13,7 +13,7 @@ from scipy.special import ndtr
 from site_builder.baselines.draws import outcome_chances
 from site_builder.baselines.kalman_settings import (
     NEW_TEAM_VARIANCE,
-    Settings,
+    KalmanSettings,
     after_break,
     long_run_weights,
     settings_by_season,
@@ -52,11 +52,11 @@ class Filter:
             self.covariance = self.covariance[np.ix_(source, source)] * np.outer(copied, copied)
             self._widen(slice(known, None), NEW_TEAM_VARIANCE)
 
-    def drift(self, years: float, settings: Settings) -> None:
+    def drift(self, years: float, settings: KalmanSettings) -> None:
         self.covariance[COMMON, COMMON] += years * COMMON_DRIFT[self.away_sign]
         self._widen(slice(FIRST_TEAM, None), years * settings.drift)
 
-    def start_season(self, long_run: Floats, settings: Settings) -> None:
+    def start_season(self, long_run: Floats, settings: KalmanSettings) -> None:
         self.mean[FIRST_TEAM:] = after_break(
             self.mean[FIRST_TEAM:], long_run, settings.carry, settings.loyalty
         )

@@ -13,7 +13,7 @@ from site_builder.baselines.schedule import Floats, Schedule
 
 
 @dataclass(frozen=True)
-class Settings:
+class KalmanSettings:
     """Variances are multiples of one game's noise variance, so they serve any scale of scores."""
 
     drift: float = 0.04  # variance added to a rating in a year
@@ -47,7 +47,7 @@ def long_run_weights(pool: Schedule) -> Floats:
     return np.asarray(active * np.maximum(1 / np.maximum(active.cumsum(axis=0), 1), LONG_RUN_RATE))
 
 
-def settings_by_season(pool: Schedule, observed: Floats, away_sign: int) -> list[Settings]:
+def settings_by_season(pool: Schedule, observed: Floats, away_sign: int) -> list[KalmanSettings]:
     """The likeliest candidate as each season starts, with the noise variance concentrated out."""
     drift, shock, carry, loyalty = CANDIDATES.T
     rating, long_run = np.zeros((2, pool.teams, len(CANDIDATES)))
@@ -55,7 +55,7 @@ def settings_by_season(pool: Schedule, observed: Floats, away_sign: int) -> list
     last_played = np.full(pool.teams, np.inf)
     evidence = np.zeros((3, len(CANDIDATES)))  # games, Σ log variance, Σ z²
     centred = observed - _common_part(pool, observed, away_sign)
-    years, weights, chosen = pool.years, long_run_weights(pool), [Settings()]
+    years, weights, chosen = pool.years, long_run_weights(pool), [KalmanSettings()]
 
     for news, now in pool.walk(~np.isnan(centred)):
         for batch in news:
@@ -89,15 +89,15 @@ def _common_part(pool: Schedule, observed: Floats, away_sign: int) -> Floats:
     return applies * total / np.maximum(count, 1)
 
 
-def _likeliest(evidence: Floats) -> Settings:
+def _likeliest(evidence: Floats) -> KalmanSettings:
     games, log_variance, squares = evidence
     if not squares.all():
-        return Settings()
+        return KalmanSettings()
     steps = [
         np.searchsorted(ladder, values) - ladder.index(default)
-        for ladder, values, default in zip(LADDERS, CANDIDATES.T, astuple(Settings()), strict=True)
+        for ladder, values, default in zip(LADDERS, CANDIDATES.T, astuple(KalmanSettings()), strict=True)
     ]
     deviance = log_variance + games * np.log(squares) + STEP_PENALTY * np.square(steps).sum(axis=0)
     # Averaging by likelihood reaches values between the rungs, and does not jump on a near tie.
     weights = np.exp((deviance.min() - deviance) / 2)
-    return Settings(*(weights @ CANDIDATES / weights.sum()))
+    return KalmanSettings(*(weights @ CANDIDATES / weights.sum()))

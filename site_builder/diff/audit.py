@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from site_builder.diff import Record
-from site_builder.ingest import fields as f
 from site_builder.report.rows import Row, name_games, strict
+from site_builder.schema import fields as f
 
 MAX_NAMED = 200
 PROMISE_CHANGED = "preregistration_changed"

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from site_builder.games import Games, Slice
+from site_builder.scoring.games import Games, Slice
 from site_builder.stats import Floats, scores
 from site_builder.stats.statistics import average, root_mean_square, sd
 

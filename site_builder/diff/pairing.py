@@ -7,7 +7,7 @@ team's spelling, the date or the forecast itself, and games that look alike are 
 import numpy as np
 import pandas as pd
 
-from site_builder.ingest import fields as f
+from site_builder.schema import fields as f
 from site_builder.stats import Bools, Ints
 
 MADE_UP_ID = r"\d{4}-\d\d-\d\d .+ v .+|(\d{4}-\d\d-\d\d )?game \d+( #\d+)?"

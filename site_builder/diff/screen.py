@@ -7,8 +7,8 @@ from itertools import groupby
 from site_builder.diff import summary
 from site_builder.diff.compare import Diff
 from site_builder.errors import printable
+from site_builder.project.wording import Wording
 from site_builder.report.rows import Row
-from site_builder.wording import Wording
 
 # Of a terminal's 24 lines, the next prompt takes one.
 HEIGHT, WIDTH = 23, 100

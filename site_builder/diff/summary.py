@@ -8,8 +8,8 @@ from site_builder.diff.audit import plain_text
 from site_builder.diff.causes import FIGURES
 from site_builder.diff.compare import Diff
 from site_builder.errors import printable
+from site_builder.project.wording import Wording
 from site_builder.report.rows import Row
-from site_builder.wording import Wording
 
 COUNTS = ("settled", "added", "removed", "results_corrected", "forecasts_rewritten", "forecasts_revised")
 MOST_DETAILS = 4

@@ -9,18 +9,18 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from site_builder.config import Reading
 from site_builder.errors import InputError, Problems
-from site_builder.ingest import fields as f
-from site_builder.ingest import gaps
-from site_builder.ingest.doubts import settle_doubts, settle_lines
-from site_builder.ingest.formats import MAX_LEDGER_ROWS, MAX_QUOTES, check_rows, read_file, read_frame
-from site_builder.ingest.headers import check_map, known_names, recognise
-from site_builder.ingest.layout import Layout
-from site_builder.ingest.ledger import read_ledger_rows
-from site_builder.ingest.notes import drop_notes
-from site_builder.ingest.quotes import read_long_quotes, read_wide_quotes
-from site_builder.ingest.sheet import Sheet
+from site_builder.ingest.checks import gaps
+from site_builder.ingest.columns.doubts import settle_doubts, settle_lines
+from site_builder.ingest.columns.layout import Layout
+from site_builder.ingest.columns.ledger_rows import read_ledger_rows
+from site_builder.ingest.columns.quote_rows import read_long_quotes, read_wide_quotes
+from site_builder.ingest.columns.recognise import check_map, known_names, recognise
+from site_builder.ingest.formats.non_data_rows import drop_notes
+from site_builder.ingest.formats.opening import MAX_LEDGER_ROWS, MAX_QUOTES, check_rows, read_file, read_frame
+from site_builder.ingest.formats.sheet import Sheet
+from site_builder.project.settings import Reading
+from site_builder.schema import fields as f
 
 log = logging.getLogger(__name__)
 

@@ -10,30 +10,30 @@ from typing import Any
 import numpy as np
 
 from site_builder import __version__
-from site_builder.config import GateRules
 from site_builder.errors import printable, quoted
-from site_builder.games import Games, Slice
-from site_builder.ingest.fields import MARKET_MODEL
-from site_builder.market import QUOTE_STATUSES
-from site_builder.report import (
+from site_builder.project.settings import GateRules
+from site_builder.report.blocks import (
     accuracy,
-    chances,
     commitments,
     divergence,
-    progress,
     recalibration,
-    record,
     reliability,
     rivals,
     sigma_bands,
-    summary,
     tails,
-    tournament,
     versus_market,
 )
-from site_builder.report.rows import Row, Tables, strict
+from site_builder.report.blocks import over_time as record
+from site_builder.report.blocks import overall as summary
+from site_builder.report.blocks import season_progress as progress
+from site_builder.report.blocks import tournament_chances as chances
+from site_builder.report.blocks import tournament_games as tournament
+from site_builder.report.history import provenance
+from site_builder.report.rows import Tables, strict
+from site_builder.schema.fields import MARKET_MODEL
+from site_builder.scoring.games import Games, Slice
+from site_builder.scoring.market import QUOTE_STATUSES
 from site_builder.snapshot import Snapshot
-from site_builder.snapshot.manifest import Manifest, id_of
 
 log = logging.getLogger(__name__)
 
@@ -78,24 +78,15 @@ def build_report(
             tables.setdefault(name, []).extend(rows)
     _log_accounts(games, tables)
 
-    own = snapshot.history[-1] if snapshot.history else None
     return {
         "format": FORMAT,
         "builder": __version__,
-        "snapshot": {
-            "id": snapshot.time and id_of(snapshot.time),
-            "sha256": snapshot.sha256,
-            "sealed": own is not None,
-            "backdated": bool(own and own.backdated),
-        },
+        **provenance(snapshot, primary),
         "primary": {"competition": primary.competition, "model": primary.model},
         "settings": json.loads(json.dumps(asdict(games.scoring))),
         "gate_rules": asdict(rules),
         "aliases": dict(snapshot.dataset.aliases),
         "suggested_aliases": dict(snapshot.dataset.suggested_aliases),
-        "preregistration": promised
-        and {**promised.terms(), "text": promised.text, "sealed_at": own and own.preregistered_at},
-        "history": [_link(manifest, primary) for manifest in snapshot.history],
         "tables": tables,
     }
 
@@ -124,20 +115,6 @@ def _blocks(
     if snapshot.tournament:
         host = chances.host(games, snapshot.tournament, primary)
         yield host.competition, host.model, {"tournament_chances": chances.rows(snapshot.tournament)}
-
-
-def _link(manifest: Manifest, primary: Slice) -> Row:
-    """One snapshot of the chain, with the primary model's figures as they stood."""
-    own = (
-        row
-        for row in manifest.headline
-        if (row.get("competition"), row.get("model")) == (primary.competition, primary.model)
-    )
-    facts = {
-        name: getattr(manifest, name)
-        for name in ("id", "sha256", "backdated", "games", "findings", "n_findings")
-    }
-    return facts | {"previous": manifest.previous_id, "headline": next(own, {})}
 
 
 def report_json(report: Report) -> str:

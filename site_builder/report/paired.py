@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from site_builder.ingest.fields import DRAW
 from site_builder.report.rows import Row, judge_difference, with_bounds
-from site_builder.sample import Sample
+from site_builder.schema.fields import DRAW
+from site_builder.scoring.scored import Sample
 from site_builder.stats import Floats, scores
-from site_builder.stats.intervals import Interval, Schedule, interval
+from site_builder.stats.intervals import Interval, Pairings, interval
 from site_builder.stats.statistics import average, difference, mean, rmse
 
 
@@ -19,7 +19,7 @@ def on_common_ground(sample: Sample, other: Floats) -> tuple[Floats, Floats, Flo
     return ours, theirs, sample.observed
 
 
-def compare_losses(ours: Floats, theirs: Floats, schedule: Schedule) -> Row:
+def compare_losses(ours: Floats, theirs: Floats, schedule: Pairings) -> Row:
     both = ~(np.isnan(ours) | np.isnan(theirs))
     if not both.all():
         ours, theirs, schedule = ours[both], theirs[both], schedule.take(both)
@@ -31,7 +31,7 @@ def compare_losses(ours: Floats, theirs: Floats, schedule: Schedule) -> Row:
     return _row(scores_of, gap)
 
 
-def compare_errors(ours: Floats, theirs: Floats, schedule: Schedule) -> Row:
+def compare_errors(ours: Floats, theirs: Floats, schedule: Pairings) -> Row:
     both = ~np.isnan(ours + theirs)
     a, b = rmse(ours[both]), rmse(theirs[both])
     return _row(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from site_builder.ingest.export import time_text
+from site_builder.schema.csv_form import time_text
 from site_builder.stats import Ints
 from site_builder.stats.intervals import Interval
 

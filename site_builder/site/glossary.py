@@ -10,7 +10,7 @@ from html import escape
 from pathlib import Path
 
 from site_builder.errors import quoted
-from site_builder.yamlfile import Node, read_yaml
+from site_builder.project.yaml_nodes import Node, read_yaml
 
 KEYS = ("term", "aliases", "anchor", "autolink", "formal", "formula", "plain", "where")
 

@@ -7,7 +7,7 @@ from html import unescape
 from urllib.parse import unquote
 
 from site_builder.errors import InputError, quoted, suggest
-from site_builder.site.sources import Sources
+from site_builder.site.sources import SiteSources
 
 # Within a tag, so that an example in a code block is not taken for a link.
 LINK = re.compile(r"""<(?:a|img|link|script|source)\s[^>]*?(?:href|src)=["']([^"']*)""")
@@ -16,7 +16,7 @@ ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 
 
 def check_links(
-    pages: Mapping[str, str], written_in: Mapping[str, str], files: Collection[str], sources: Sources
+    pages: Mapping[str, str], written_in: Mapping[str, str], files: Collection[str], sources: SiteSources
 ) -> dict[str, str]:
     """The pages, with their links checked. `written_in` names each page's source.
 

@@ -8,8 +8,8 @@ from urllib.parse import quote
 from markupsafe import Markup
 
 from site_builder.charts.studio import Studio
-from site_builder.config import Appearance
 from site_builder.errors import InputError, quoted, suggest
+from site_builder.project.settings import Appearance
 from site_builder.report.assemble import Report, report_json
 from site_builder.site import BUILD_RECORD, LEDGER_DOWNLOAD, reshape
 from site_builder.site.blocks import Blocks

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from site_builder.project import DEFAULTS, layered_files, layers
+from site_builder.project.overrides import DEFAULTS, layered_files, layers
+from site_builder.project.text import read_text
+from site_builder.project.wording import Wording, load_wording
+from site_builder.project.yaml_nodes import parse_yaml
 from site_builder.site.glossary import Glossary, load_glossary
 from site_builder.site.tables import TableLayout, load_layouts
-from site_builder.textfile import read_text
-from site_builder.wording import Wording, load_wording
-from site_builder.yamlfile import parse_yaml
 
 FRONT_MATTER = re.compile(r"---\n(.*?\n)?---\n", re.DOTALL)
 ESSAY_ORDER = 50
@@ -33,7 +33,7 @@ class Page:
 
 
 @dataclass(frozen=True)
-class Sources:
+class SiteSources:
     project: Path
     # By names such as "content/index.md".
     paths: dict[str, Path]
@@ -82,7 +82,7 @@ class Sources:
         return None
 
 
-def load_sources(project: Path) -> Sources:
+def load_sources(project: Path) -> SiteSources:
     paths = {
         f"{folder}/{name}": path
         for folder in ("content", "templates")
@@ -95,7 +95,7 @@ def load_sources(project: Path) -> Sources:
             pages += [page] if "/_" not in name else []
         elif name.startswith("templates/") and not name.startswith("templates/static/"):
             texts[name] = read_text(path)
-    return Sources(
+    return SiteSources(
         project,
         paths,
         texts,

@@ -12,11 +12,11 @@ from typing import Any
 from markupsafe import Markup, escape
 
 from site_builder.errors import printable
-from site_builder.ingest.words import FORMULA_START
+from site_builder.project.wording import Wording
+from site_builder.project.yaml_nodes import Node, read_yaml
 from site_builder.report.rows import Row
+from site_builder.schema.csv_form import FORMULA_START
 from site_builder.site import formats as fmt
-from site_builder.wording import Wording
-from site_builder.yamlfile import Node, read_yaml
 
 # However long the ledger, a page stays small. The CSV has every row.
 MAX_ROWS = 200

@@ -13,7 +13,7 @@ from markupsafe import Markup, escape
 from site_builder.errors import InputError, printable
 from site_builder.site import formats
 from site_builder.site.prose import Stash
-from site_builder.site.sources import Sources
+from site_builder.site.sources import SiteSources
 
 # The stash of the page being written.
 current_stash: ContextVar[Stash] = ContextVar("current_stash")
@@ -22,7 +22,7 @@ current_stash: ContextVar[Stash] = ContextVar("current_stash")
 class Templates:
     """`prose` renders Markdown pages and `html` the templates. Each recompiles only what has changed."""
 
-    def __init__(self, sources: Sources) -> None:
+    def __init__(self, sources: SiteSources) -> None:
         self.sources = sources
         self.prose = self._environment("content/", _as_token)
         self.html = self._environment("templates/", _as_text)

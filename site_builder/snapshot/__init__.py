@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from site_builder.ingest.dataset import Dataset
-from site_builder.ingest.preregistration import Preregistration
-from site_builder.ingest.tournament import Tournament
+from site_builder.schema.dataset import Dataset
 from site_builder.snapshot.manifest import Manifest
+from site_builder.snapshot.preregistration import Preregistration
+from site_builder.snapshot.tournament_chances import TournamentChances
 
 
 @dataclass(frozen=True)
@@ -17,5 +17,5 @@ class Snapshot:
     sha256: str
     dataset: Dataset
     preregistration: Preregistration | None
-    tournament: Tournament | None
+    tournament: TournamentChances | None
     history: tuple[Manifest, ...] = ()

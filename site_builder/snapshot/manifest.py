@@ -7,8 +7,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from site_builder.disk import content_hash
 from site_builder.errors import InputError, quoted
+from site_builder.project.disk import content_hash
 from site_builder.snapshot.shape import check_format, check_shape
 
 FORMAT = 1

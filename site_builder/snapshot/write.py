@@ -7,16 +7,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from site_builder.config import Reading
-from site_builder.disk import content_hash, write_files
 from site_builder.errors import InputError, quietly
-from site_builder.ingest import fields as f
-from site_builder.ingest.dataset import Dataset
-from site_builder.ingest.export import to_csv
-from site_builder.ingest.identity import one_row_a_match
+from site_builder.project.disk import content_hash, write_files
+from site_builder.project.settings import Reading
+from site_builder.schema import fields as f
+from site_builder.schema.csv_form import to_csv
+from site_builder.schema.dataset import Dataset, one_row_a_match
 from site_builder.snapshot import Snapshot
-from site_builder.snapshot.load import load_bundle
 from site_builder.snapshot.manifest import FORMAT, Audit, Manifest
+from site_builder.snapshot.read import load_bundle
 
 
 def _bundle_files(snapshot: Snapshot) -> dict[str, bytes]:

@@ -21,7 +21,7 @@ MAX_UNITS = 400
 
 
 @dataclass(frozen=True)
-class Schedule:
+class Pairings:
     """Who played each game, as numbers from 0. With `teams` 0 they are unknown, and games are resampled."""
 
     home: Ints
@@ -29,8 +29,8 @@ class Schedule:
     pair: Ints
     teams: int
 
-    def take(self, games: Ints | Bools | slice) -> "Schedule":
-        return Schedule(self.home[games], self.away[games], self.pair[games], self.teams)
+    def take(self, games: Ints | Bools | slice) -> "Pairings":
+        return Pairings(self.home[games], self.away[games], self.pair[games], self.teams)
 
     def by_team(self, values: Floats) -> Floats:
         return np.asarray(
@@ -51,7 +51,7 @@ class Interval:
         return self.low > value or self.high < value
 
 
-def interval(statistic: Statistic, schedule: Schedule, level: float = 0.95) -> Interval:
+def interval(statistic: Statistic, schedule: Pairings, level: float = 0.95) -> Interval:
     n = statistic.n
     if n < 2 or not statistic.terms:
         exact = statistic.value if n >= 2 and np.isfinite(statistic.value) else np.nan
@@ -80,7 +80,7 @@ def interval(statistic: Statistic, schedule: Schedule, level: float = 0.95) -> I
     )
 
 
-def share_interval(hits: Floats, schedule: Schedule) -> Interval:
+def share_interval(hits: Floats, schedule: Pairings) -> Interval:
     """Never narrower than Wilson's interval: resampling five wins in five games shows no doubt at all."""
     found = interval(mean(hits), schedule)
     if not found.n:
@@ -99,7 +99,7 @@ def wilson(share: Floats, n: int) -> tuple[Floats, Floats]:
     return np.maximum(centre - half, 0), np.minimum(centre + half, 1)
 
 
-def _variance(influence: Floats, schedule: Schedule, teams: int) -> float:
+def _variance(influence: Floats, schedule: Pairings, teams: int) -> float:
     """(Σ S_t² − Σ S_p²) · T(T − 1) / ((T − 2)(T − 3)), with S the sums of ψ by team and by pair of teams."""
     shared = (
         np.square(schedule.by_team(influence)).sum() - np.square(np.bincount(schedule.pair, influence)).sum()

@@ -6,7 +6,7 @@ from pathlib import Path
 from site_builder.baselines.bracket.layout import Bracket, Seat, parse_day, parse_place
 from site_builder.baselines.bracket.openfootball import read_schedule
 from site_builder.errors import InputError, quoted, suggest
-from site_builder.yamlfile import Node, read_yaml
+from site_builder.project.yaml_nodes import Node, read_yaml
 
 KEYS = ("groups", "knockout", "starts", "ends", "competition", "hosts", "tiebreak", "shootouts")
 TIEBREAKS = ("goal-difference", "head-to-head")

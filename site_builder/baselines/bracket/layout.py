@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from site_builder.errors import quoted
-from site_builder.yamlfile import Node
+from site_builder.project.yaml_nodes import Node
 
 MAX_SEATS = 256
 MAX_GROUP = 20

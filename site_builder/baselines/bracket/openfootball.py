@@ -14,7 +14,7 @@ import numpy as np
 from site_builder.baselines.bracket.groups import standings
 from site_builder.baselines.bracket.layout import MAX_SEATS, Bracket, Place, Seat, parse_day, parse_place
 from site_builder.errors import quoted
-from site_builder.yamlfile import Node
+from site_builder.project.yaml_nodes import Node
 
 FIRST_HEAD_TO_HEAD_WORLD_CUP = 2026
 THIRD_PLACE = re.compile("third|3rd|bronze", re.IGNORECASE)

@@ -1,0 +1,1 @@
+"""Stopping a reading that cannot be right."""

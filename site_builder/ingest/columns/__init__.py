@@ -1,0 +1,1 @@
+"""Which column is which field, and a sheet's rows in those fields."""

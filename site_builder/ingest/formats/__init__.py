@@ -1,0 +1,1 @@
+"""Bytes to sheets: a header and columns of cells, whatever the format."""

@@ -1,0 +1,74 @@
+"""The rows of a sheet that are not data: empty rows, notes, units, totals and repeated headers."""
+
+import logging
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from site_builder.ingest.formats.sheet import Sheet, as_mask
+from site_builder.stats import Bools
+
+log = logging.getLogger(__name__)
+
+NOTE = r"^#|^```|\pL.* .*\pL"
+TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
+UNIT = re.compile(r"[(\[]\D*[)\]]|[-=%$€£]+")
+FOOTER_ROWS = 3
+
+
+def drop_notes(sheet: Sheet) -> Sheet:
+    columns = [column for column in range(len(sheet.columns)) if sheet.is_flat(column)]
+    if not columns or not len(sheet):
+        return sheet
+    first = sheet.text(columns[0])
+    is_empty = as_mask(first.is_null())
+    is_lone = _where_all(sheet, columns[1:], np.ones(len(sheet), bool), None)
+    if is_lone.any():
+        is_lone &= is_empty | as_mask(pc.match_substring_regex(first, NOTE))
+    is_note = is_lone & ~is_empty
+    if len(columns) > 1:
+        is_note |= _repeats_header(sheet, columns[:2])
+        is_note[_units_and_totals(sheet, columns, first)] = True
+    if is_note.any():
+        log.info(
+            f"{sheet.name}: {is_note.sum():,} rows are notes, totals or repeated headers, and are not read "
+            f"(the first is {sheet.unit} {sheet.lines[is_note][0]})"
+        )
+    dropped = is_lone | is_note
+    return sheet.keep(~dropped) if dropped.any() else sheet
+
+
+def _where_all(sheet: Sheet, columns: list[int], rows: Bools, value: str | None) -> Bools:
+    """Those of `rows` that have `value` in every one of the columns."""
+    for column in columns:
+        if not rows.any():
+            break
+        cells = sheet.text(column)
+        rows = rows & as_mask(cells.is_null() if value is None else pc.equal(cells, value))
+    return rows
+
+
+def _repeats_header(sheet: Sheet, columns: list[int]) -> Bools:
+    labels = [sheet.header[column].strip() for column in columns]
+    rows = np.full(len(sheet), any(labels))
+    for column, label in zip(columns, labels, strict=True):
+        rows = _where_all(sheet, [column], rows, label or None)
+    return rows
+
+
+def _units_and_totals(sheet: Sheet, columns: list[int], first: pa.ChunkedArray) -> list[int]:
+    def filled(row: int) -> list[str]:
+        cells = (sheet.columns[column][row].as_py() for column in columns)
+        return [text for cell in cells if cell is not None and (text := str(cell).strip())]
+
+    found = [0] if filled(0) and all(map(UNIT.fullmatch, filled(0))) else []
+    valid = np.flatnonzero(as_mask(first.is_valid()))
+    for row in valid[-FOOTER_ROWS:].tolist():
+        label, *rest = filled(row) or [""]
+        # A team or a model can be named Average, but then it has an opponent or more than one row.
+        is_total = TOTAL.fullmatch(label) and not any(re.search(r"[^\W\d_]{2}", cell) for cell in rest)
+        if is_total and pc.sum(pc.equal(first, label)).as_py() == 1:
+            found.append(row)
+    return found

@@ -1,0 +1,1 @@
+"""Which rows, in which files, are the same match."""

@@ -1,0 +1,1 @@
+"""Cells to numbers, times and words, a whole column at once."""

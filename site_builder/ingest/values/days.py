@@ -1,0 +1,52 @@
+"""Calendar days, as people and spreadsheets write them."""
+
+import re
+from datetime import date
+
+import numpy as np
+import pyarrow as pa
+
+from site_builder.schema.fields import NO_TIME, Times
+
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+EXCEL_EPOCH = np.datetime64("1899-12-30", "us")
+EXCEL_SERIAL = r"\d{5}([.,]\d+)?"
+# Seconds or milliseconds since 1970.
+UNIX_TIME = r"(\d{9,10}|\d{12,13})(\.\d+)?|1(\.\d+)?e\+?(0?9|12)"
+
+
+def parse_days(text: pa.Array) -> dict[str, Times]:
+    """The days under each `date_order`, NaT where unreadable. Each distinct one is parsed once."""
+    days = text.dictionary_encode(null_encoding="encode")
+    distinct, rows = days.dictionary.to_pylist(), days.indices.to_numpy()
+    return {
+        order: np.array([_day(day or "", order) for day in distinct], dtype="datetime64[us]")[rows]
+        for order in ("day_first", "month_first")
+    }
+
+
+def _day(text: str, order: str) -> np.datetime64:
+    if re.fullmatch(EXCEL_SERIAL, text):
+        return EXCEL_EPOCH + np.timedelta64(round(float(text.replace(",", ".")) * 86400), "s")
+    if re.fullmatch(UNIX_TIME, text):
+        return np.datetime64(round(float(text) * (1e3 if float(text) > 1e11 else 1e6)), "us")
+    try:
+        year, month, day = _year_month_day(text, order)
+        century = 0 if len(year) > 2 else 2000 if int(year) < 60 else 1900
+        return np.datetime64(date(century + int(year), int(month), int(day)), "us")
+    except (ValueError, OverflowError):
+        return NO_TIME
+
+
+def _year_month_day(text: str, order: str) -> tuple[str, str, str]:
+    """Raises ValueError where the text has too many numbers or too few."""
+    compact = re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text)
+    numbers = list(compact.groups()) if compact else re.findall(r"\d+", text)
+    months = [str(number) for number, name in enumerate(MONTHS, 1) if name in text]
+    if len(months) == 1 and len(numbers) == 2:
+        day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
+        return year, months[0], day
+    first, second, third = numbers
+    if len(first) == 4:
+        return first, second, third
+    return (third, second, first) if order == "day_first" else (third, first, second)

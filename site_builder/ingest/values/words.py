@@ -1,0 +1,111 @@
+"""Whole columns of names, and of words from a fixed set."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from site_builder.ingest.formats.sheet import Sheet, as_mask
+from site_builder.ingest.values.numbers import EMPTY_WORDS, NOT_PLAYED_WORDS
+from site_builder.schema.csv_form import FORMULA_START
+from site_builder.schema.fields import AWAY, DRAW, HOME, WORDS
+from site_builder.stats import Bools, Floats
+
+SPELLINGS = {
+    "neutral": {
+        "false": "0|f|n|no|home|h|away|a",
+        "true": "1|t|y|yes|x|neutral",
+    },
+    "outcome": {
+        "home": "h|1|home win|true|yes|y|w|win|won",
+        "draw": "d|x|tie|tied|t|0.5|0,5",
+        "away": "a|2|0|away win|road|visitor|false|no|n|l|loss|lose|lost",
+    },
+    "phase": {"open": "opening|opener", "close": "closing|closed|final"},
+    "market": {
+        "moneyline": "ml|money line|h2h|1x2|match odds|match winner|match result|winner",
+        "spread": "spreads|point spread|handicap|asian handicap|ah|ats|run line|puck line",
+        "total": "totals|over/under|over under|o/u|ou",
+    },
+    "left_out": {},
+}
+SIDE_SPELLINGS = {"h": "home", "1": "home", "d": "draw", "x": "draw", "tie": "draw", "a": "away", "2": "away"}
+SIDE_SPELLINGS |= {"road": "away", "visitor": "away", "o": "over", "u": "under"}
+
+
+def read_text(sheet: Sheet, column: int, renamed: Mapping[str, str]) -> pd.api.extensions.ExtensionArray:
+    text = sheet.text(column)
+    if pc.any(pc.starts_with(text, "'")).as_py():
+        text = pc.replace_substring_regex(text, f"^'({FORMULA_START})", r"\1")
+    if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
+        text = _respell(text, lambda name: unicodedata.normalize("NFC", name).replace("\xa0", " "))
+    if renamed:
+        text = _respell(text, lambda name: renamed.get(name, name))
+    return pd.array(text, dtype="str")
+
+
+def read_seasons(sheet: Sheet, column: int) -> pd.api.extensions.ExtensionArray:
+    def spell(name: str) -> str | None:
+        # A spreadsheet takes a year for a number, and may write it as 2,026 or 2026.0.
+        year = re.fullmatch(r"([12])[,.\s]?(\d{3})([.,]0+)?", name)
+        return year[1] + year[2] if year else None if name.lower() in EMPTY_WORDS else name
+
+    return pd.array(_respell(sheet.text(column), spell), dtype="str")
+
+
+def _respell(text: pa.ChunkedArray, spell: Callable[[str], str | None]) -> pa.Array:
+    distinct = text.combine_chunks().dictionary_encode()
+    return pa.array(map(spell, distinct.dictionary.to_pylist()), pa.large_string()).take(distinct.indices)
+
+
+def parse_words(sheet: Sheet, column: int, field: str) -> tuple[Floats, Bools]:
+    """Each word's position in `WORDS[field]`, and which words are unknown."""
+    meanings: dict[str | None, float] = dict.fromkeys((None, *EMPTY_WORDS, *NOT_PLAYED_WORDS), np.nan)
+    for position, word in enumerate(WORDS[field]):
+        meanings |= dict.fromkeys(
+            [word.replace("_", " "), *filter(None, SPELLINGS[field].get(word, "").split("|"))], position
+        )
+    distinct = sheet.text(column).combine_chunks().dictionary_encode(null_encoding="encode")
+    words = [
+        word and word.casefold().removesuffix(".0").replace("_", " ")
+        for word in distinct.dictionary.to_pylist()
+    ]
+    if field == "neutral" and "n" in words and {"h", "a"} & set(words):
+        meanings["n"] = 1  # beside H and A, N is neutral and not "no"
+    if field == "outcome" and {"0", "2"} <= set(words):
+        del meanings["0"]  # either a draw or a home loss
+    if field == "outcome" and "n" in words and {"1", "2"} & set(words):
+        meanings["n"] = DRAW  # as in the French 1N2
+    values = np.array([meanings.get(word, -1) for word in words], dtype=float)[distinct.indices.to_numpy()]
+    return np.where(values < 0, np.nan, values), values < 0
+
+
+def read_words(sheet: Sheet, column: int, field: str) -> Floats:
+    values, unknown = parse_words(sheet, column, field)
+    sheet.reject(
+        unknown, column, f"is not understood as {field}. Use {' or '.join(WORDS[field])}, or leave it empty."
+    )
+    return values
+
+
+def read_outcomes(sheet: Sheet, column: int, teams: Mapping[str, int]) -> Floats:
+    """Home, draw or away, from those words or from the winner's name."""
+    values, unknown = parse_words(sheet, column, "outcome")
+    if teams:
+        winner = pc.utf8_lower(sheet.text(column))
+        named = {
+            side: as_mask(pc.equal(winner, pc.utf8_lower(sheet.text(team)))) for side, team in teams.items()
+        }
+        by_name = np.select([named["home"], named["away"]], [HOME, AWAY], np.nan)
+        # Only where names explain the column: a team may be called "A".
+        if not (np.isnan(by_name) & ~np.isnan(values) & (values != DRAW)).any() or unknown.any():
+            values = np.where(np.isnan(by_name), values, by_name)
+            unknown &= np.isnan(by_name)
+    sheet.reject(
+        unknown, column, "is not an outcome. Use home, draw or away, or the name of one of the teams."
+    )
+    return values

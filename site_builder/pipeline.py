@@ -1,0 +1,54 @@
+"""The stages in order, for the API and the commands alike."""
+
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from site_builder.charts.studio import Studio
+from site_builder.project.disk import scratch_file
+from site_builder.project.settings import Settings
+from site_builder.report.assemble import Report, build_report
+from site_builder.scoring.games import Games, join_games
+from site_builder.site import LEDGER_DOWNLOAD
+from site_builder.site.download import write_download
+from site_builder.site.publish import check_destination, publish
+from site_builder.snapshot.read import open_source
+
+log = logging.getLogger(__name__)
+
+
+def build(project: Path, source: Sequence[str], settings: Settings, out: Path, studio: Studio) -> None:
+    check_destination(out, project)
+    snapshot = open_source(project, source, settings.reading)
+    games = join_games(snapshot.dataset, settings.scoring)
+    write_site(project, games, lambda: build_report(snapshot, games, studio.start), settings, out, studio)
+
+
+def write_site(
+    project: Path,
+    games: Games,
+    get_report: Callable[[], Report],
+    settings: Settings,
+    out: Path,
+    studio: Studio,
+) -> None:
+    # Arrow writes the download without the GIL, while the figures and pages are made. It is the
+    # one large file, so it waits on disk.
+    with scratch_file() as spool, ThreadPoolExecutor(1) as background:
+        download = background.submit(write_download, games, spool)
+        report = get_report()
+        files = _pages(project, report, settings, studio)
+        publish({**files, LEDGER_DOWNLOAD: download.result()}, out, project)
+    source = f"snapshot {report['snapshot']['id']}" if report["snapshot"]["sealed"] else "unsealed files"
+    pages = sum(name.endswith(".html") for name in files)
+    log.info(f"Built {pages} pages from {source}. Open {out / 'index.html'}")
+
+
+def _pages(project: Path, report: Report, settings: Settings, studio: Studio) -> dict[str, bytes]:
+    # Imported late, so that `report` never loads them and a build's charts start sooner.
+    from site_builder.site.render import render_site
+    from site_builder.site.sources import load_sources
+    from site_builder.site.templating import Templates
+
+    return render_site(report, settings.appearance, Templates(load_sources(project)), studio)

@@ -1,0 +1,31 @@
+"""A ledger and its quotes, with the matches numbered."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from site_builder.stats import Ints
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Both tables have `match`, a number from 0 for each match. A quote that joins none has −1."""
+
+    ledger: pd.DataFrame
+    quotes: pd.DataFrame
+    aliases: Mapping[str, str]
+    suggested_aliases: Mapping[str, str]
+
+
+def one_row_a_match(ledger: pd.DataFrame) -> pd.DataFrame:
+    """Row i is match i."""
+    first = np.unique(ledger["match"].to_numpy(), return_index=True)[1]
+    if len(first) == len(ledger) and (first[1:] > first[:-1]).all():
+        return ledger
+    return ledger.take(first).reset_index(drop=True)
+
+
+def group_codes(table: pd.DataFrame, keys: list[str]) -> Ints:
+    return np.asarray(table.groupby(keys, dropna=False, observed=True, sort=False).ngroup())

@@ -1,0 +1,1 @@
+"""Each forecast beside its result and the market, scored once."""

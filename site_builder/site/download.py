@@ -1,0 +1,22 @@
+"""The ledger as readers download it."""
+
+import io
+
+import pandas as pd
+
+from site_builder.project.disk import writing
+from site_builder.schema.csv_form import Sink, write_csv
+from site_builder.schema.fields import ledger_fields
+from site_builder.scoring.games import STATUSES, Games
+from site_builder.site import LEDGER_DOWNLOAD
+
+
+def ledger_download(games: Games) -> bytes:
+    return write_download(games, io.BytesIO()).getvalue()
+
+
+def write_download(games: Games, sink: Sink) -> Sink:
+    """The ledger with its derived fields, and what became of each row. It holds no quote."""
+    status = pd.Categorical.from_codes(games.ledger["status"], categories=STATUSES)
+    with writing(f"A temporary copy of {LEDGER_DOWNLOAD}"):
+        return write_csv(games.ledger.assign(status=status), (*ledger_fields(games.ledger), "status"), sink)

@@ -1,0 +1,110 @@
+"""A built site against the snapshot that it says it shows."""
+
+import logging
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from site_builder import __version__
+from site_builder.charts.studio import Studio
+from site_builder.diff import Edition, edition_of
+from site_builder.diff.audit import plain_text
+from site_builder.diff.figures import changed_cells, same
+from site_builder.errors import InputError, NewerFormatError, printable, quietly
+from site_builder.project.settings import Reading, recorded_appearance, recorded_scoring
+from site_builder.report.assemble import Report
+from site_builder.site import BUILD_RECORD, LEDGER_DOWNLOAD
+from site_builder.site.download import ledger_download
+from site_builder.site.publish import read_inventory
+from site_builder.site.read_back import read_build_record, read_report
+from site_builder.site.render import render_site
+from site_builder.site.sources import load_sources
+from site_builder.site.templating import Templates
+from site_builder.snapshot.manifest import Manifest, file_hash
+from site_builder.snapshot.read import load_bundle
+
+log = logging.getLogger(__name__)
+
+LONG_NUMBER = re.compile(rb"(-?\d+\.\d{9,}(?:e-?\d+)?)")
+
+
+def site_faults(project: Path, site: Path, manifests: list[Manifest]) -> list[str]:
+    inventory = read_inventory(site)
+    try:
+        published = read_report(site)
+        edition = _recomputed(site, published, manifests)
+        if faults := list(_report_faults(site / "report.json", published, edition.report)):
+            return faults
+        expected = _pages(project, site, published) | {LEDGER_DOWNLOAD: ledger_download(edition.games)}
+    except NewerFormatError:
+        raise
+    except InputError as error:
+        return list(error.problems)
+    return list(_file_faults(site, expected, inventory))
+
+
+def _recomputed(site: Path, published: Report, manifests: list[Manifest]) -> Edition:
+    """With the settings that the site was built with, which may not be today's."""
+    stamp = published["snapshot"]
+    manifest = next((manifest for manifest in manifests if manifest.sha256 == stamp["sha256"]), None)
+    if manifest is None:
+        source = "a snapshot that is not here, or has changed" if stamp["sealed"] else "unsealed files"
+        raise InputError(f"{site}: it was built from {source}, so nothing vouches for it.")
+    with quietly():
+        snapshot = load_bundle(manifest.folder, Reading(aliases=published["aliases"]))
+        return edition_of(snapshot, recorded_scoring(published["settings"], str(site / "report.json")))
+
+
+def _report_faults(path: Path, published: Report, true: Report) -> Iterator[str]:
+    for cell in changed_cells(published["tables"], true["tables"]):
+        yield printable(
+            f"{path}: {cell['column']} in {cell['table']} ({plain_text(list(cell['key'].values()))}) "
+            f"is {cell['before']}; the snapshot gives {cell['after']}."
+        )
+    for part in sorted(true.keys() - {"tables", "history", "builder"}):
+        if not same(published.get(part), true[part]):
+            yield f"{path}: its {part} is not the snapshot's."
+    # Either history may reach further back, since old snapshots can be pruned.
+    if not (
+        published["history"] and all(map(same, reversed(published["history"]), reversed(true["history"])))
+    ):
+        yield f"{path}: its history is not the snapshot's."
+
+
+def _pages(project: Path, site: Path, published: Report) -> dict[str, bytes]:
+    """Made again from the published report, which has just been checked, so that they match exactly."""
+    sources, record = load_sources(project), read_build_record(site)
+    if published["builder"] != __version__ or not sources.fingerprints().items() <= record.items():
+        log.warning(
+            "Warning: the prose, templates or version are not those that built this site, so its pages and "
+            "tables are checked only against the hashes that it lists itself."
+        )
+        return {}
+    appearance = recorded_appearance(record["appearance"], str(site / BUILD_RECORD))
+    with Studio() as studio:
+        return render_site(published, appearance, Templates(sources), studio)
+
+
+def _file_faults(site: Path, expected: dict[str, bytes], inventory: dict[str, str]) -> Iterator[str]:
+    for name in sorted({*expected, *inventory} - {"report.json"}):
+        path = site / name
+        if not (path.is_file() and path.resolve().is_relative_to(site.resolve())):
+            yield printable(f"{path}: the file is missing.")
+            continue
+        is_sound = (
+            _alike(path.read_bytes(), expected[name])
+            if name in expected
+            else file_hash(path) == inventory[name]
+        )
+        if not is_sound:
+            yield printable(f"{path}: it is not what the snapshot gives, so it was changed after the build.")
+
+
+def _alike(a: bytes, b: bytes) -> bool:
+    """Equal but for the last digits of figures at full precision, in which machines differ."""
+    if a == b:
+        return True
+    first, second = LONG_NUMBER.split(a), LONG_NUMBER.split(b)
+    return first[::2] == second[::2] and all(
+        same(float(x), float(y)) for x, y in zip(first[1::2], second[1::2], strict=True)
+    )

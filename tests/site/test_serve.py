@@ -1,0 +1,105 @@
+import http.client
+import os
+import re
+import signal
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from site_builder.charts.studio import Studio
+from site_builder.project.settings import load_settings
+from site_builder.site.preview import Preview
+
+GAMES = "pred_margin,actual_margin\n3,7\n-2,1\n"
+
+
+def test_preview_follows_data_settings_and_snapshots(project):
+    with Studio() as studio:
+        preview = Preview(Path(), [], lambda: load_settings(Path()), studio)
+
+        def after_writing(name, text):
+            project.write(name, text)
+            preview.refresh()
+            return preview.files.get("report.json", b"").decode()
+
+        assert after_writing("site.yaml", "ledger: games.csv") == ""
+        assert "games.csv" in preview.error
+        assert '"n_rows": 2' in after_writing("games.csv", GAMES)
+        assert '"n_rows": 3' in after_writing("games.csv", GAMES + "1,1\n")
+        assert '"n_rows": 3' in after_writing("site.yaml", "ledger: games.csv\nmin_games: many")
+        assert "min_games" in preview.error
+        after_writing("site.yaml", "ledger: games.csv\ntitle: Ada's picks")
+        assert (preview.error, b"s picks" in preview.files["index.html"]) == (None, True)
+        version = preview.version
+        project.ok("snapshot")
+        preview.refresh()
+        preview.refresh()
+        assert b'"sealed": true' in preview.files["report.json"]
+        assert preview.version == version + 1
+
+
+@pytest.fixture
+def server(project):
+    project.write("content/essay.md", "# First draft")
+    command = [
+        sys.executable,
+        "-m",
+        "site_builder",
+        "serve",
+        project.write("games.csv", GAMES),
+        "--port",
+        "0",
+    ]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+        try:
+            found = next(
+                filter(None, (re.search(r"http://127\.0\.0\.1:(\d+)/", line) for line in process.stderr))
+            )
+            yield process, int(found[1])
+        finally:
+            process.kill()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs process groups")
+def test_server_shows_only_the_site_survives_an_error_and_stops_cleanly(project, server):
+    process, port = server
+
+    def get(path, **headers):
+        connection = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
+        connection.request("GET", path, headers=headers)
+        with connection.getresponse() as response:
+            return response.status, response.read().decode()
+
+    def essay_after_writing(text):
+        changes = re.search(r"/\.changes/\d+", get("/essay.html")[1])[0]
+        (project.folder / project.write("draft", text)).replace("content/essay.md")
+        assert get(changes)[0] == 200
+        return get("/essay.html")[1]
+
+    assert [get(path)[0] for path in ("/", "/report.json?x=1", "/static/site.css")] == [200] * 3
+    for path in ("/games.csv", "/../games.csv", "/%2e%2e/games.csv", "/content/essay.md", "/data/"):
+        assert get(path)[0] == 404
+    assert get("/", Host="example.org")[0] == 403
+    if (sockets := Path("/proc/net/tcp")).exists():
+        assert f"0100007F:{port:04X} 00000000:0000 0A" in sockets.read_text()
+
+    broken = essay_after_writing("# Second draft\n{{ no_such_figure }}")
+    assert "First draft" in broken
+    assert "essay.md, line 2" in broken
+    mended = essay_after_writing("# Third draft")
+    assert "Third draft" in mended
+    assert "build failed" not in mended
+
+    process.send_signal(signal.SIGTERM)
+    assert "Traceback" not in process.communicate(timeout=60)[1]
+    assert process.returncode == 0
+    with pytest.raises(ProcessLookupError):
+        os.killpg(process.pid, 0)
+
+
+def test_port_in_use_is_refused(project):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        assert "--port" in project.error("serve", "--port", taken.getsockname()[1])

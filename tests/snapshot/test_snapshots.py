@@ -1,0 +1,246 @@
+import hashlib
+import json
+import shutil
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from examples.simulate import simulate_ledger, simulate_odds
+from site_builder.cli import snapshot as seal
+from site_builder.snapshot import write
+
+GAMES = """match_id,kickoff,home,away,pred_margin,margin_sigma,home_score,away_score
+G1,2026-03-01T18:00Z,Ash,Beech,3,10,70,60
+G2,2026-03-02T18:00Z,Cedar,Ash,-2,10,61,66
+G3,2026-03-03T18:00Z,Beech,Cedar,1,10,50,58
+"""
+FORMAT_1 = Path(__file__).parents[1] / "bundles" / "2026-03-04T1200Z"
+
+
+def bundle(project, day):
+    return project.folder / "snapshots" / f"2026-03-{day:02}T1200Z"
+
+
+def sealed(project, *days):
+    """The last day's bundle."""
+    project.write("games.csv", GAMES)
+    for day in days:
+        project.ok("snapshot", "games.csv", "--as-of", f"2026-03-{day:02}T12:00Z")
+    return bundle(project, days[-1])
+
+
+def edit_manifest(folder, **changes):
+    path = folder / "manifest.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | changes))
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_manifest_holds_the_hash_of_each_file_and_of_the_manifest_before(project):
+    manifest = json.loads((sealed(project, 2, 3) / "manifest.json").read_bytes())
+    ledger, earlier = bundle(project, 3) / "ledger.csv", bundle(project, 2) / "manifest.json"
+    assert manifest["files"] == {"ledger.csv": hashlib.sha256(ledger.read_bytes()).hexdigest()}
+    assert manifest["previous"] == {
+        "id": "2026-03-02T12:00Z",
+        "sha256": hashlib.sha256(earlier.read_bytes()).hexdigest(),
+    }
+
+
+def test_snapshot_gives_the_figures_of_its_files_and_holds_no_private_column(project):
+    ledger = simulate_ledger(seasons=1, teams=12).assign(my_notes="hush")
+    files = (
+        project.write("l.csv", ledger),
+        "--odds",
+        project.write("o.csv", simulate_odds(ledger).assign(my_stake="hush")),
+    )
+    project.ok("snapshot", *files, "--as-of", "2026-03-10T12:00Z")
+    assert project.tables() == project.tables(*files, "--as-of", "2026-03-10T12:00Z")
+    stored = b"".join(contents(bundle(project, 10)).values())
+    assert not any(private in stored for private in (b"hush", b"my_notes", b"my_stake", b"true_margin"))
+
+
+def test_long_file_of_odds_is_sealed_intact(project):
+    quotes = "".join(f"G1,book {n},spread,home,-3.5\n" for n in range(50_000))
+    project.write("odds.csv", f"match_id,book,market,side,line\n{quotes}")
+    project.ok(
+        "snapshot", project.write("g.csv", GAMES), "--odds", "odds.csv", "--as-of", "2026-03-04T12:00Z"
+    )
+    assert (bundle(project, 4) / "odds.csv").read_bytes() == (project.folder / "odds.csv").read_bytes()
+
+
+@pytest.mark.parametrize("written", [b"", GAMES.rsplit("G3")[0].encode()])
+def test_bundle_that_does_not_read_back_is_not_sealed(project, monkeypatch, written):
+    monkeypatch.setattr(write, "to_csv", lambda *_: written)
+    assert "Nothing was sealed" in project.error("snapshot", project.write("games.csv", GAMES))
+    assert not list(project.folder.glob("snapshots/*"))
+
+
+def test_snapshot_is_never_overwritten(project):
+    before = contents(sealed(project, 4))
+    project.write("games.csv", GAMES.replace("70,60", "71,60"))
+    assert "never overwritten" in project.error("snapshot", "games.csv", "--as-of", "2026-03-04T12:00:30Z")
+    assert contents(bundle(project, 4)) == before
+
+
+def test_bad_input_seals_nothing(project):
+    before = contents(sealed(project, 3).parent)
+    project.write("games.csv", GAMES.replace("-2,10", "-2,0"))
+    assert "line 3" in project.error("snapshot", "games.csv")
+    assert contents(project.folder / "snapshots") == before
+
+
+def test_only_a_snapshot_made_with_as_of_is_backdated(project):
+    project.write("games.csv", GAMES)
+    assert "backdated" in project.ok("snapshot", "games.csv", "--as-of", "2026-03-02").err
+    start = datetime.now(UTC)
+    live = project.ok("snapshot", "games.csv")
+    assert "backdated" not in live.err
+    assert start - timedelta(minutes=1) < datetime.fromisoformat(live.out.strip()) <= datetime.now(UTC)
+    assert [link["backdated"] for link in json.loads(project.ok("report").out)["history"]] == [True, False]
+
+
+def test_time_in_the_future_is_warned_of(project):
+    assert "future" in project.ok("snapshot", project.write("g.csv", GAMES), "--as-of", "2200-01-01").err
+
+
+def test_snapshot_out_of_order_is_warned_of_and_changes_no_other(project):
+    sealed(project, 2, 4)
+    report = project.ok("report").out
+    assert "comes before" in project.ok("snapshot", "games.csv", "--as-of", "2026-03-03T12:00Z").err
+    assert project.ok("report").out == report
+    assert "backdated into it" in project.run("verify").err
+
+
+def test_later_snapshots_do_not_change_an_earlier_ones_site(project):
+    sealed(project, 2, 3)
+    project.ok("build", "--out", "then")
+    sealed(project, 4)
+    project.ok("build", "2026-03-03T12:00Z", "--out", "now")
+    assert contents(project.folder / "now") == contents(project.folder / "then")
+
+
+@pytest.mark.parametrize(
+    "name", ["2026-03-02T12:00Z", "2026-03-02T1200Z", "2026-03-02", "snapshots/2026-03-02T1200Z"]
+)
+def test_snapshot_is_named_by_its_id_day_or_folder(project, name):
+    sealed(project, 2, 3)
+    assert project.tables(name)["summary"][0]["n_settled"] == 1
+
+
+def test_unknown_snapshot_and_options_for_files_are_refused(project):
+    sealed(project, 2)
+    assert "2026-03-02T1200Z" in project.error("report", "2026-03-09T12:00Z")
+    assert "--odds is for reading files" in project.error("report", "--odds", "games.csv")
+
+
+def test_changed_or_added_file_is_refused(project):
+    folder = sealed(project, 4)
+    (folder / "odds.csv").write_text("match_id,market,side,line\nG1,spread,home,-3\n")
+    assert "added after" in project.error("report")
+    (folder / "odds.csv").unlink()
+    (folder / "ledger.csv").write_text((folder / "ledger.csv").read_text().replace("70,60", "71,60"))
+    for command in (["report"], ["snapshot", "games.csv"], ["diff", folder, folder]):
+        assert "hash does not match" in project.error(*command)
+
+
+def test_newer_format_is_refused_by_name(project):
+    (sealed(project, 4) / "manifest.json").write_text('{"format": 99}')
+    for command in ("report", "verify"):
+        assert "format 99 is newer" in project.error(command)
+
+
+@pytest.mark.parametrize("name", ["../../games.csv", "ABSOLUTE", "..\\..\\games.csv"])
+def test_manifest_cannot_name_a_path_outside_its_bundle(project, name):
+    name = name.replace("ABSOLUTE", str(project.folder / "games.csv"))
+    edit_manifest(sealed(project, 4), files={name: hashlib.sha256(GAMES.encode()).hexdigest()})
+    assert "not a file that a bundle can hold" in project.error("report")
+
+
+def test_link_in_a_bundle_is_refused(project):
+    ledger = sealed(project, 4) / "ledger.csv"
+    ledger.symlink_to(ledger.rename(project.folder / "elsewhere.csv"))
+    assert "is a link" in project.error("report")
+
+
+def test_damaged_manifest_gives_a_message(project):
+    path = sealed(project, 3, 4) / "manifest.json"
+    sound = json.loads(path.read_bytes())
+    wrong = [
+        {"id": "yesterday"},
+        {"id": "2026-03-05T12:00Z"},
+        {"previous": {"id": 3}},
+        {"headline": [{"rmse": float("nan")}]},
+        {"headline": [{"model": "\ud800"}]},
+        {"findings": [{"match_id": "G1"}]},
+        {"games": {"added": "many"}},
+        *({key: [[7]]} for key in sound),
+    ]
+    documents = [
+        *(sound | change for change in wrong),
+        *({k: sound[k] for k in sound if k != key} for key in sound),
+    ]
+    for text in ("", "[]", json.dumps(sound)[:100], "[" * 100_000, *map(json.dumps, documents)):
+        path.write_text(text)
+        assert "manifest.json" in project.error("report")
+        assert project.run("verify").status == 1
+
+
+def test_history_reads_no_old_ledger_and_survives_pruning(project):
+    sealed(project, 2, 3, 4)
+    (bundle(project, 3) / "ledger.csv").unlink()
+    shutil.rmtree(bundle(project, 2))
+    project.ok("build")
+    assert len(json.loads(project.read("site/report.json"))["history"]) == 2
+    assert "no longer kept" in project.read("site/history.html")
+
+
+def test_forecast_sealed_before_kickoff_counts_for_good_unless_it_is_changed(project, monkeypatch):
+    def seal_at(time, games):
+        monkeypatch.setattr(seal, "_now", lambda: datetime.fromisoformat(time))
+        project.ok("snapshot", project.write("games.csv", games))
+        return project.tables()["summary"][0]["n_sealed_before_kickoff"]
+
+    # G1 has been played by the first snapshot, and G3's forecast is changed once its result is known.
+    assert seal_at("2026-03-02T12:00", GAMES.replace("61,66", ",").replace("50,58", ",")) == 0
+    assert seal_at("2026-03-04T12:00", GAMES.replace("Cedar,1,", "Cedar,-8,")) == 1
+    shutil.rmtree(bundle(project, 2))
+    assert seal_at("2026-03-05T12:00", GAMES.replace("Cedar,1,", "Cedar,-8,")) == 1
+
+
+def test_neither_backdating_nor_a_column_of_ones_own_counts_as_sealed_before_kickoff(project):
+    header, *rows = GAMES.splitlines()
+    project.write(
+        "games.csv", "\n".join([f"{header},first_sealed", *(f"{row},2026-01-01T00:00Z" for row in rows)])
+    )
+    for day in ("2026-02-01", "2026-03-09"):
+        project.ok("snapshot", "games.csv", "--as-of", day)
+    for source in ([], ["games.csv"]):
+        assert project.tables(*source)["summary"][0]["n_sealed_before_kickoff"] == 0
+
+
+def test_stored_bundle_of_format_1_opens_whole(project):
+    """Never remake this bundle: it stands for those that users have stored."""
+    shutil.copytree(FORMAT_1, project.folder / "snapshots" / FORMAT_1.name)
+    project.ok("verify")
+    report = json.loads(project.ok("report").out)
+    tables, link = report["tables"], report["history"][0]
+    summary = tables["summary"][0]
+    assert (summary["n_rows"], summary["n_settled"], summary["n_sealed_before_kickoff"]) == (4, 3, 2)
+    # The errors are −8, 3 and 9.
+    assert summary["rmse"] == pytest.approx((154 / 3) ** 0.5)
+    assert link["headline"]["rmse"] == pytest.approx(summary["rmse"])
+    assert [(found["match_id"], found["before"], found["after"]) for found in link["findings"]] == [
+        ("G1", "70–60", "71–60")
+    ]
+    assert {row["side"]: row["q_market"] for row in tables["divergence"]}["home"] == pytest.approx(
+        0.583983, abs=1e-6
+    )
+    assert {row["team"]: row["chance"] for row in tables["tournament_chances"]} == {
+        "Ash": 0.75,
+        "Beech": 0.25,
+    }
+    assert report["preregistration"]["checkpoint_games"] == 72
+    assert report["preregistration"]["sealed_at"] == "2026-03-02T12:00Z"
