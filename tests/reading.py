@@ -3,7 +3,7 @@
 import pandas as pd
 
 from site_builder.ingest.files import Sources
-from site_builder.ingest.matching.assemble import read_dataset
+from site_builder.ingest.read import read_dataset
 from site_builder.project.settings import Reading
 
 

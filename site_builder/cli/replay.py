@@ -12,7 +12,7 @@ from site_builder import baselines
 from site_builder.cli.options import settings_of
 from site_builder.errors import InputError, quoted, suggest
 from site_builder.ingest.files import Sources
-from site_builder.ingest.matching.assemble import read_results
+from site_builder.ingest.read import read_results
 from site_builder.project.disk import replace_file
 from site_builder.project.settings import Settings
 from site_builder.schema import fields as f

@@ -8,7 +8,7 @@ from typing import Any
 from site_builder.diff import Edition
 from site_builder.errors import InputError, quoted
 from site_builder.ingest.files import Sources
-from site_builder.ingest.matching.assemble import read_dataset
+from site_builder.ingest.read import read_dataset
 from site_builder.project.settings import Reading, recorded_scoring
 from site_builder.report.assemble import FORMAT, Report
 from site_builder.scoring.games import join_games

@@ -12,7 +12,7 @@ import pandas as pd
 
 from site_builder.errors import InputError, printable, suggest
 from site_builder.ingest.files import Source, Sources
-from site_builder.ingest.matching.assemble import read_dataset
+from site_builder.ingest.read import read_dataset
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset

@@ -9,16 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from site_builder.errors import InputError
-from site_builder.ingest.checks.signs import check_margins, check_spreads
-from site_builder.ingest.files import (
-    FORECASTS,
-    RESULTS,
-    File,
-    Sources,
-    read_forecast_files,
-    read_result_files,
-    read_sealed_files,
-)
+from site_builder.ingest.files import FORECASTS, RESULTS, File
 from site_builder.ingest.matching.join import Joined, find_matches
 from site_builder.ingest.matching.match_ids import in_canonical_order, name_matches, number_matches
 from site_builder.ingest.matching.repeats import mark_repeats, share_match_facts
@@ -32,45 +23,29 @@ from site_builder.schema.dataset import Dataset, one_row_a_match
 DEFAULT_NAMES = {"competition": "All games", "model": "model"}
 
 
-def read_dataset(sources: Sources, options: Reading, sealed: bool = False) -> Dataset:
-    """`sealed` files are our own, and were checked when they were written."""
-    read = read_sealed_files if sealed else read_forecast_files
-    dataset = _assemble(read(sources, options), options, check_signs=not sealed)
-    _free_spent_text()
-    return dataset
-
-
-def read_results(sources: Sources, options: Reading) -> Dataset:
-    """For bare results: each match is a row of the model "market", with no forecast."""
-    return _assemble(read_result_files(sources, options), options, check_signs=False)
-
-
-def _assemble(files: list[File], options: Reading, check_signs: bool) -> Dataset:
+def assemble(files: Sequence[File], options: Reading) -> Dataset:
+    """Each ledger row and quote keeps `file`, its file's position in `files`."""
     names = [file.name for file in files]
     files = _with_shared_names(_with_a_ledger(files), options.aliases)
-    _free_spent_text()
+    free_spent_text()
     ledger = _ledger(files, names, options.same_dates)
     matches = one_row_a_match(ledger)
     quotes = resolve_sides(_quotes(files, ledger, matches, options.same_dates), matches, options.aliases)
-    if check_signs:
-        unknown = {index: file.name for index, file in enumerate(files) if not file.margins_are_known}
-        check_margins(ledger, unknown, options.margin_sign)
-        check_spreads(matches, quotes, names, options.spread_sign)
     missed = quotes[quotes["match"] < 0]
     aliases = report_misses(missed, matches, f"{len(missed):,} of {len(quotes):,} quotes join no match")
-    dataset = Dataset(ledger.drop(columns=["file", "row"]), quotes, options.aliases, aliases)
+    dataset = Dataset(ledger.drop(columns="row"), quotes, options.aliases, aliases)
     return dataset if options.as_of is None else _as_of(dataset, options.as_of)
 
 
-def _free_spent_text() -> None:
+def free_spent_text() -> None:
     """Arrow keeps the memory that held a file's text, which NumPy cannot reuse."""
     pa.default_memory_pool().release_unused()
 
 
-def _with_a_ledger(files: list[File]) -> list[File]:
+def _with_a_ledger(files: Sequence[File]) -> list[File]:
     """Where nobody forecasts, the results stand as the ledger of the model "market"."""
     if any(file.holds == FORECASTS for file in files):
-        return files
+        return list(files)
     return [
         replace(file, holds=FORECASTS, rows=file.rows.assign(model=f.MARKET_MODEL))
         if file.holds == RESULTS
