@@ -36,7 +36,7 @@ def drop_notes(sheet: Sheet) -> Sheet:
             f"{sheet.name}: {is_note.sum():,} rows are notes, totals or repeated headers, and are not read "
             f"(the first is {sheet.unit} {sheet.lines[is_note][0]})"
         )
-    dropped = is_lone | is_note
+    dropped = (is_lone | is_note) & ~sheet.unreadable()
     return sheet.keep(~dropped) if dropped.any() else sheet
 
 

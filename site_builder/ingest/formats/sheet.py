@@ -2,17 +2,37 @@
 
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from site_builder.errors import MAX_LISTED, InputError, quoted
+from site_builder.schema.fields import NO_TIME, Times
 from site_builder.schema.spelling import plain
 from site_builder.stats import Bools, Ints
 
 HEADER_SEARCH_ROWS = 60
+
+
+@dataclass(frozen=True)
+class Origin:
+    """A file, a tab or a DataFrame. `day` is the date in a file's name."""
+
+    name: str
+    unit: str
+    day: np.datetime64 = NO_TIME
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why some rows cannot be read. With a `column`, the sentence starts with the cell."""
+
+    rows: Ints
+    column: int | None
+    problem: str
 
 
 @dataclass(frozen=True)
@@ -22,13 +42,47 @@ class Sheet:
     columns: list[pa.ChunkedArray]
     lines: Ints
     unit: str = "line"
+    # Every file that was given for the same purpose, earliest first, and each row's place among them.
+    origins: tuple[Origin, ...] = ()
+    origin_codes: Ints | None = None
+    # A broken line is here from the start, as a row of empty cells. A lenient sheet adds its bad cells.
+    faults: list[Fault] = field(default_factory=list)
+    is_lenient: bool = False
 
     def __len__(self) -> int:
         return len(self.lines)
 
+    @property
+    def codes(self) -> Ints:
+        return np.zeros(len(self), np.intp) if self.origin_codes is None else self.origin_codes
+
+    @property
+    def origin(self) -> "pd.Categorical[str]":
+        """The name of each row's file, ordered from the earliest file to the latest."""
+        return pd.Categorical.from_codes(self.codes, pd.Index([one.name for one in self._origins]), True)
+
+    @property
+    def file_day(self) -> Times:
+        """The date in the name of each row's file, or NaT."""
+        return np.array([one.day for one in self._origins], "datetime64[us]")[self.codes]
+
+    @property
+    def _origins(self) -> tuple[Origin, ...]:
+        return self.origins or (Origin(self.name, self.unit),)
+
+    def where(self, row: int) -> str:
+        origin = self._origins[self.codes[row]]
+        return f"{origin.name}, {origin.unit} {self.lines[row]}"
+
     def keep(self, rows: Bools) -> "Sheet":
-        mask = pa.array(rows)
-        return replace(self, columns=[column.filter(mask) for column in self.columns], lines=self.lines[rows])
+        mask, moved_to = pa.array(rows), np.cumsum(rows) - 1
+        return replace(
+            self,
+            columns=[column.filter(mask) for column in self.columns],
+            lines=self.lines[rows],
+            origin_codes=self.codes[rows],
+            faults=[replace(one, rows=moved_to[one.rows[rows[one.rows]]]) for one in self.faults],
+        )
 
     def is_flat(self, column: int) -> bool:
         """Whether its cells can be read as text."""
@@ -36,7 +90,13 @@ class Sheet:
         return not pa.types.is_nested(kind) and "binary" not in str(kind)
 
     def head(self, rows: int) -> "Sheet":
-        return replace(self, columns=[column[:rows] for column in self.columns], lines=self.lines[:rows])
+        return replace(
+            self,
+            columns=[column[:rows] for column in self.columns],
+            lines=self.lines[:rows],
+            origin_codes=self.codes[:rows],
+            faults=[replace(one, rows=one.rows[one.rows < rows]) for one in self.faults],
+        )
 
     def blank(self, rows: Bools, columns: Collection[int]) -> "Sheet":
         """With those cells emptied."""
@@ -68,17 +128,47 @@ class Sheet:
 
     def reject(self, bad: Bools, column: int, problem: str) -> None:
         """Raise if any row is bad. `problem` continues a sentence that starts with the value."""
-        if not bad.any():
-            return
-        cells = self.text(column)
-        raise InputError(
-            *(
-                f"{self.name}, {self.unit} {self.lines[row]}, column {quoted(self.header[column])}: "
-                f"{quoted(cells[row].as_py() or '')} {problem}"
-                for row in np.flatnonzero(bad)[:MAX_LISTED]
-            ),
-            total=int(bad.sum()),
-        )
+        if bad.any():
+            raise self._error([Fault(np.flatnonzero(bad), column, problem)])
+
+    def lenient(self) -> "Sheet":
+        """A copy whose bad cells are read as empty, and noted in `faults`."""
+        return replace(self, faults=list(self.faults), is_lenient=True)
+
+    def mark_unreadable(self, bad: Bools, column: int, problem: str) -> None:
+        """As `reject`, except that a lenient sheet only takes note."""
+        if not self.is_lenient:
+            self.reject(bad, column, problem)
+        elif bad.any():
+            self.faults.append(Fault(np.flatnonzero(bad), column, problem))
+
+    def unreadable(self) -> Bools:
+        """The rows with a fault."""
+        rows = np.zeros(len(self), bool)
+        for fault in self.faults:
+            rows[fault.rows] = True
+        return rows
+
+    def unreadable_error(self) -> InputError:
+        """Names the first of those rows, each with its file, line and cause."""
+        return self._error(self.faults)
+
+    def _error(self, faults: list[Fault]) -> InputError:
+        # Columns are read on several threads, and some of them twice.
+        first = {
+            (row, -1 if fault.column is None else fault.column): fault.problem
+            for fault in faults
+            for row in fault.rows[:MAX_LISTED].tolist()
+        }
+        problems = []
+        for (row, column), problem in sorted(first.items())[:MAX_LISTED]:
+            if column < 0:
+                problems.append(f"{self.where(row)}: {problem}")
+            else:
+                cell = quoted(self.text(column)[row].as_py() or "")
+                problems.append(f"{self.where(row)}, column {quoted(self.header[column])}: {cell} {problem}")
+        rows = np.concatenate([np.empty(0, int), *(fault.rows for fault in faults)])
+        return InputError(*problems, total=len(np.unique(rows)))
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:

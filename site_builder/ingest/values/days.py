@@ -1,7 +1,9 @@
 """Calendar days, as people and spreadsheets write them."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +15,29 @@ EXCEL_EPOCH = np.datetime64("1899-12-30", "us")
 EXCEL_SERIAL = r"\d{5}([.,]\d+)?"
 # Seconds or milliseconds since 1970.
 UNIX_TIME = r"(\d{9,10}|\d{12,13})(\.\d+)?|1(\.\d+)?e\+?(0?9|12)"
+MONTH = rf"(?<![a-z])(?:{'|'.join(MONTHS)})[a-z]*"
+DATE_SHAPES = (
+    rf"\d{{4}}[-_. ](?:\d\d?|{MONTH})[-_. ]\d\d?",
+    r"\d\d?[-_.]\d\d?[-_.]\d{4}",
+    rf"\d\d?[-_. ]?{MONTH}[-_. ]?\d{{4}}",
+    rf"{MONTH}[-_. ]?\d\d?[-_., ]+\d{{4}}",
+    r"(?:19|20)\d{6}",
+)
+# A compact date may run on into a time of day.
+DATE_IN_NAME = rf"(?<!\d)({'|'.join(DATE_SHAPES)})(?:\d{{4}}|\d{{6}})?(?!\d)"
+
+
+def days_in_names(paths: Sequence[Path], order: str | None) -> Times:
+    """The one date in each file's name, or in its folder's where the files share a name. NaT if unclear."""
+    by_folder = len({path.name for path in paths}) < len({path.parent for path in paths})
+    found = [re.findall(DATE_IN_NAME, (path.parent if by_folder else path).name.lower()) for path in paths]
+    days = parse_days(pa.array([dates[0] if len(dates) == 1 else "" for dates in found], pa.string()))
+    if order:
+        return days[order]
+    day_first, month_first = days["day_first"], days["month_first"]
+    if np.isnat(day_first).sum() == np.isnat(month_first).sum():
+        return np.where(day_first == month_first, day_first, NO_TIME)
+    return min(day_first, month_first, key=lambda one: np.isnat(one).sum())
 
 
 def parse_days(text: pa.Array) -> dict[str, Times]:

@@ -21,7 +21,7 @@ UNUSABLE_PRICE = 0.0
 
 def read_numbers(sheet: Sheet, column: int, blanks: tuple[str, ...] = ()) -> Floats:
     values, unreadable = parse_numbers(sheet, column, blanks)
-    sheet.reject(unreadable, column, "is not a usable number. Correct it, or leave the cell empty.")
+    sheet.mark_unreadable(unreadable, column, "is not a usable number. Correct it, or leave the cell empty.")
     return values
 
 
@@ -44,10 +44,10 @@ def read_volumes(sheet: Sheet, column: int) -> Floats:
     grouped = pc.match_substring_regex(text, r"^\d{1,3}((,\d{3})+(\.\d+)?|(\.\d{3})+,\d+|(\.\d{3}){2,})$")
     ungrouped = pc.replace_substring_regex(text, r"[.,](\d{3})", r"\1")
     values, unreadable = _parse(pc.if_else(grouped, ungrouped, text))
-    sheet.reject(
+    sheet.mark_unreadable(
         unreadable, column, "is not an amount. Write the dollars in digits, or leave the cell empty."
     )
-    return values
+    return np.where(unreadable, np.nan, values)
 
 
 def read_prices(sheet: Sheet, columns: list[int]) -> dict[int, Floats]:

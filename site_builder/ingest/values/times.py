@@ -57,9 +57,10 @@ def read_times(
         times, is_date = _combine(days[order or _find_order(days, rows, sheet, column)], parts, zone)
         times, is_date = times[rows], is_date[rows]
         problem = NOT_A_TIME if clock is None else f"with its time of day {NOT_A_TIME}"
-        sheet.reject(np.isnat(times) & as_mask(stamps.is_valid())[rows], column, problem)
-    sheet.reject((times < EARLIEST) | (times > LATEST), column, NOT_A_TIME)
-    return times, is_date
+        sheet.mark_unreadable(np.isnat(times) & as_mask(stamps.is_valid())[rows], column, problem)
+    is_absurd = (times < EARLIEST) | (times > LATEST)
+    sheet.mark_unreadable(is_absurd, column, NOT_A_TIME)
+    return np.where(is_absurd, NO_TIME, times), is_date
 
 
 def _filled(text: pa.Array) -> pa.Array:

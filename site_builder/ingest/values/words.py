@@ -86,7 +86,7 @@ def parse_words(sheet: Sheet, column: int, field: str) -> tuple[Floats, Bools]:
 
 def read_words(sheet: Sheet, column: int, field: str) -> Floats:
     values, unknown = parse_words(sheet, column, field)
-    sheet.reject(
+    sheet.mark_unreadable(
         unknown, column, f"is not understood as {field}. Use {' or '.join(WORDS[field])}, or leave it empty."
     )
     return values
@@ -105,7 +105,7 @@ def read_outcomes(sheet: Sheet, column: int, teams: Mapping[str, int]) -> Floats
         if not (np.isnan(by_name) & ~np.isnan(values) & (values != DRAW)).any() or unknown.any():
             values = np.where(np.isnan(by_name), values, by_name)
             unknown &= np.isnan(by_name)
-    sheet.reject(
+    sheet.mark_unreadable(
         unknown, column, "is not an outcome. Use home, draw or away, or the name of one of the teams."
     )
     return values
