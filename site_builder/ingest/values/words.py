@@ -20,6 +20,10 @@ SPELLINGS = {
         "false": "0|f|n|no|home|h|away|a",
         "true": "1|t|y|yes|x|neutral",
     },
+    "overtime": {
+        "false": "0|f|n|no|reg|regulation|ft",
+        "true": "1|2|3|4|5|6|t|y|yes|x|ot|2ot|3ot|4ot|5ot|6ot|so|aet|et|overtime|shootout",
+    },
     "outcome": {
         "home": "h|1|home win|true|yes|y|w|win|won",
         "draw": "d|x|tie|tied|t|0.5|0,5",
@@ -30,7 +34,9 @@ SPELLINGS = {
         "moneyline": "ml|money line|h2h|1x2|match odds|match winner|match result|winner",
         "spread": "spreads|point spread|handicap|asian handicap|ah|ats|run line|puck line",
         "total": "totals|over/under|over under|o/u|ou",
+        "btts": "both teams to score|both teams score",
     },
+    "called_off": {},
     "left_out": {},
 }
 SIDE_SPELLINGS = {"h": "home", "1": "home", "d": "draw", "x": "draw", "tie": "draw", "a": "away", "2": "away"}
@@ -46,6 +52,14 @@ def read_text(sheet: Sheet, column: int, renamed: Mapping[str, str]) -> pd.api.e
     if renamed:
         text = _respell(text, lambda name: renamed.get(name, name))
     return pd.array(text, dtype="str")
+
+
+def read_ids(sheet: Sheet, column: int) -> pd.api.extensions.ExtensionArray:
+    """A script writes 401 as 401.0 once its column has a gap. 007 is still not 7."""
+    ids = pa.array(read_text(sheet, column, {}))
+    if pc.any(pc.match_substring(ids, ".0")).as_py():
+        ids = pc.replace_substring_regex(ids, r"^(0|[1-9]\d*)\.0+$", r"\1")
+    return pd.array(ids, dtype="str")
 
 
 def read_seasons(sheet: Sheet, column: int) -> pd.api.extensions.ExtensionArray:

@@ -1,0 +1,28 @@
+"""Whole columns of scores that are written in one cell, such as `3-2 (OT)`."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from site_builder.ingest.formats.sheet import Sheet, as_mask
+from site_builder.ingest.values.numbers import NOT_PLAYED_WORDS, SCORE, tidy
+from site_builder.stats import Bools, Floats
+
+
+def parse_scores(sheet: Sheet, column: int) -> tuple[Floats, Floats, Floats, Bools]:
+    """Each side's score as written, whether there was overtime, and which cells are no score.
+
+    Overtime is 1 beside a mark, and 0 for a plain score only if some other score has a mark.
+    """
+    text = tidy(sheet.text(column), (*NOT_PLAYED_WORDS, "v", "vs", "p-p"))
+    parts = pc.extract_regex(text, SCORE)
+    first, second = (np.asarray(pc.struct_field(parts, side).cast(pa.float64())) for side in ("home", "away"))
+    is_marked = as_mask(pc.not_equal(pc.struct_field(parts, "overtime"), ""))
+    overtime = np.where(np.isnan(first) | ~is_marked.any(), np.nan, is_marked)
+    return first, second, overtime, as_mask(text.is_valid()) & np.isnan(first)
+
+
+def read_scores(sheet: Sheet, column: int) -> tuple[Floats, Floats, Floats]:
+    first, second, overtime, unreadable = parse_scores(sheet, column)
+    sheet.mark_unreadable(unreadable, column, "is not a score. Write it like 2-1, home side first.")
+    return first, second, overtime
