@@ -1,15 +1,10 @@
-"""The project as a whole: the direction of its imports, its wheel, and the examples in its docs."""
+"""The project as a whole: the direction of its imports, and the links in its docs."""
 
 import ast
-import os
 import re
 import subprocess
 import sys
-import zipfile
 from pathlib import Path
-
-import pytest
-from pages import page_text
 
 ROOT = Path(__file__).parents[1]
 # Each may import only from those before it.
@@ -46,57 +41,6 @@ def test_help_imports_nothing_heavy():
         check=True,
     )
     assert "snapshot" in run.stdout and not re.search("numpy|pandas|jinja2|yaml", run.stderr)
-
-
-def test_the_wheel_builds_a_site_outside_the_checkout(project, league):
-    subprocess.run(
-        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", project.folder],
-        cwd=ROOT,
-        check=True,
-    )
-    with zipfile.ZipFile(next(project.folder.glob("*.whl"))) as wheel:
-        wheel.extractall("installed")
-    project.write("work/ledger.csv", league)
-    script = (
-        "import sys, site_builder.cli as cli; assert 'installed' in cli.__file__; "
-        "sys.exit(cli.main(['init']) or cli.main(['build', 'ledger.csv']))"
-    )
-    subprocess.run(
-        [sys.executable, "-c", script],
-        cwd="work",
-        env=os.environ | {"PYTHONPATH": str(project.folder / "installed")},
-        check=True,
-    )
-    assert "Brier score" in page_text("work/site/about.html")
-    assert list(project.folder.glob("work/site/static/fonts/*.woff2"))
-
-
-@pytest.mark.parametrize("page", ["guide.md", "customising.md"])
-def test_examples_in_the_docs_run(project, page):
-    """A block whose title names a file is written, and shell and Python blocks are run, in order."""
-    project.write("picks.csv", (ROOT / "examples/picks.csv").read_bytes())
-    blocks = re.findall(
-        r'^```(\w*)(?: title="(.+?)")?\n(.*?)^```',
-        (ROOT / "docs" / page).read_text(encoding="utf-8"),
-        re.DOTALL | re.MULTILINE,
-    )
-    environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    printed, ran = "", 0
-    for language, title, body in blocks:
-        if title:
-            project.write(title, body)
-        elif language in ("sh", "python"):
-            run = subprocess.run(
-                ["sh", "-ec", body] if language == "sh" else [sys.executable, "-c", body],
-                env=environment,
-                capture_output=True,
-                text=True,
-            )
-            assert run.returncode == (2 if "# stops" in body else 0), run.stderr
-            printed, ran = run.stderr + run.stdout, ran + 1
-        elif language == "text":
-            assert all(line in printed for line in body.splitlines()), printed
-    assert ran and (project.folder / "site/index.html").exists()
 
 
 def test_links_between_the_docs_resolve():

@@ -2,17 +2,20 @@
 
 from pathlib import Path
 
-_PACKAGE = Path(__file__).parents[1]
+from site_builder.errors import InputError
+
+PACKAGE = Path(__file__).parents[1]
 # A wheel holds the defaults inside the package; a checkout holds them beside it.
-DEFAULTS = _PACKAGE / "defaults" if (_PACKAGE / "defaults").is_dir() else _PACKAGE.parent
+DEFAULTS = PACKAGE / "defaults" if (PACKAGE / "defaults").is_dir() else PACKAGE.parent
+DEFAULT_NAMES = ("content", "templates", "glossary.yaml")
 
 
 def layered_files(project: Path, folder: str) -> dict[str, Path]:
     """Each file under `folder` by its relative name, the project's own replacing the default."""
     found = {
-        path.relative_to(root / folder).as_posix(): path
-        for root in (DEFAULTS, project)
-        for path in (root / folder).rglob("*")
+        path.relative_to(root).as_posix(): path
+        for root in (_default(folder), project / folder)
+        for path in root.rglob("*")
         if path.is_file()
     }
     return {name: found[name] for name in sorted(found) if "/." not in f"/{name}"}
@@ -20,4 +23,10 @@ def layered_files(project: Path, folder: str) -> dict[str, Path]:
 
 def layers(project: Path, name: str) -> list[Path]:
     """The default file and then the project's, for the files whose entries are merged."""
-    return [root / name for root in (DEFAULTS, project) if (root / name).is_file()]
+    return [_default(name), *([project / name] if (project / name).is_file() else [])]
+
+
+def _default(name: str) -> Path:
+    if not (DEFAULTS / name).exists():
+        raise InputError(f"This copy of site-builder lacks its own {name}. Install it again.")
+    return DEFAULTS / name

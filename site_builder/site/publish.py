@@ -16,13 +16,21 @@ PROJECT_FOLDERS = ("snapshots", "content", "templates")
 
 def read_inventory(site: Path) -> dict[str, str]:
     """Each file that the last build wrote, with its SHA-256."""
-    try:
-        return dict(json.loads((site / INVENTORY).read_bytes())["files"].items())
-    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+    path = site / INVENTORY
+    if not (inventory := path.is_file() and parse_inventory(path.read_bytes())):
         raise InputError(
             f"{site}: site-builder did not build this folder (it has no {INVENTORY} that can be read), "
             "so it is left as it is. Name a new or empty folder, or a built site."
-        ) from None
+        )
+    return inventory
+
+
+def parse_inventory(content: str | bytes) -> dict[str, str]:
+    """Empty if it is not one."""
+    try:
+        return dict(json.loads(content)["files"].items())
+    except (ValueError, KeyError, TypeError, AttributeError):
+        return {}
 
 
 def check_destination(out: Path, project: Path) -> None:

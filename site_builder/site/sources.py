@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from site_builder.project.overrides import DEFAULTS, layered_files, layers
+from site_builder.project.overrides import DEFAULT_NAMES, DEFAULTS, layered_files, layers
 from site_builder.project.text import read_text
 from site_builder.project.wording import Wording, load_wording
 from site_builder.project.yaml_nodes import parse_yaml
@@ -44,7 +44,7 @@ class SiteSources:
     words: Wording
 
     def is_packaged(self, path: Path) -> bool:
-        return any(path.is_relative_to(DEFAULTS / name) for name in ("content", "templates", "glossary.yaml"))
+        return any(path.is_relative_to(DEFAULTS / name) for name in DEFAULT_NAMES)
 
     @cached_property
     def copied(self) -> dict[str, bytes]:
