@@ -53,6 +53,8 @@ def diff(project: Path, pair: Sequence[str], settings: Settings, html: Path | No
 
 
 def _folder(project: Path, name: str) -> Path:
+    if (project / name / "report.json").exists():
+        return project / name
     if not (folder := find_bundle(project, name)):
         raise InputError(
             f"{name}: this is not a snapshot or a built site. Give a snapshot's id, or a folder."

@@ -1,8 +1,10 @@
-"""Canonical tables as CSV, which the reader takes back unchanged."""
+"""Canonical tables as CSV, and back. The reader knows only what the writer writes, and guesses nothing."""
 
+import csv
 import io
 from collections.abc import Sequence
-from typing import IO, TypeVar
+from pathlib import Path
+from typing import IO, Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -10,11 +12,17 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from site_builder.errors import InputError, quoted
 from site_builder.schema import fields as f
 
 BATCH_ROWS = 65_536
 # A spreadsheet runs a cell that starts so. Our own CSV files put an apostrophe first.
 FORMULA_START = r"'*[=+\-@\t\r]"
+
+# Text with many different values. Other text is held as categories.
+PLAIN_TEXT = ("match_id", "book")
+FLAGS = ("id_given", "was_moved")
+FEW_VALUES = pa.dictionary(pa.int32(), pa.string())
 
 Sink = TypeVar("Sink", bound=IO[bytes])
 
@@ -30,7 +38,9 @@ def write_csv(table: pd.DataFrame, fields: Sequence[str], sink: Sink, always: Se
     options = pyarrow.csv.WriteOptions(
         include_header=False, quoting_style="needed" if needs_quotes else "none"
     )
-    sink.write((",".join(filled) + "\n").encode())
+    # The user names a column to group by, so the header may need quotes.
+    csv.writer(header := io.StringIO(), lineterminator="\n").writerow(filled)
+    sink.write(header.getvalue().encode())
     for start in range(0, len(table), BATCH_ROWS):
         rows = table[start : start + BATCH_ROWS]
         batch = pa.table({field: _column(rows, field) for field in filled})
@@ -71,6 +81,8 @@ def _column(table: pd.DataFrame, field: str) -> pa.Array:
         return time_text(table, field)
     if field in f.WORDS:
         return pa.array(f.WORDS[field]).take(pa.array(column, pa.int8(), from_pandas=True))
+    if column.dtype == bool:
+        return pa.array(column)
     if not _is_text(column):
         numbers = pa.array(column, from_pandas=True)
         # Whole numbers look the same either way, and are written several times as fast.
@@ -82,3 +94,76 @@ def _column(table: pd.DataFrame, field: str) -> pa.Array:
         return text
     codes = column.cat.codes.to_numpy()
     return text.take(pa.array(codes, mask=codes < 0))
+
+
+def read_csv(paths: Sequence[Path], fields: Sequence[str]) -> pd.DataFrame:
+    """The files as one table. It has all of `fields`, empty where no file has them."""
+    columns: dict[str, Any] = {}
+    length = 0
+    try:
+        if paths:
+            table = pa.concat_tables(map(_read_file, paths), promote_options="default")
+            length, unread = len(table), dict(zip(table.column_names, table.columns, strict=True))
+            del table
+            # One at a time, so that Arrow's copy of each is freed as NumPy's is made.
+            for field in list(unread):
+                columns |= _typed(field, unread.pop(field))
+            pa.default_memory_pool().release_unused()
+    except (pa.ArrowException, ValueError) as error:
+        raise InputError(f"{paths[0]}: it is not as site-builder writes it ({quoted(error)}).") from None
+    for field in fields:
+        if field in f.TEXT_FIELDS and field not in (*PLAIN_TEXT, *columns):
+            columns[field] = pd.Categorical.from_codes(
+                np.full(length, -1, np.int8), pd.Index([], dtype="str")
+            )
+    return f.complete(columns, tuple(fields), length)
+
+
+def _read_file(path: Path) -> pa.Table:
+    with path.open("rb") as file:
+        header = file.readline(2**16).decode().rstrip("\r\n")
+    types = {field: _arrow_type(field) for field in next(csv.reader([header]), [])}
+    return pyarrow.csv.read_csv(
+        path,
+        parse_options=pyarrow.csv.ParseOptions(newlines_in_values=True),
+        convert_options=pyarrow.csv.ConvertOptions(
+            column_types=types, null_values=[""], strings_can_be_null=True
+        ),
+    )
+
+
+def _arrow_type(field: str) -> pa.DataType:
+    if field in PLAIN_TEXT:
+        return pa.large_string()
+    if field in (*f.TEXT_FIELDS, *f.TIME_FIELDS, *f.WORDS, "status") or field.startswith(f.GROUP_PREFIX):
+        return FEW_VALUES
+    return pa.bool_() if field in FLAGS else pa.float64()
+
+
+def _typed(field: str, column: pa.ChunkedArray) -> dict[str, Any]:
+    if field in FLAGS:
+        return {field: column.fill_null(False).to_numpy()}
+    if field in PLAIN_TEXT:
+        return {field: pd.array(_unguarded(column), dtype="str")}
+    if column.type != FEW_VALUES:
+        return {field: column.to_numpy()}
+    coded = column.combine_chunks()
+    # Each distinct value is converted once. A place added at the end serves the empty cells.
+    values, codes = coded.dictionary, coded.indices.fill_null(-1).to_numpy()
+    if field in f.TIME_FIELDS:
+        times = pc.utf8_rtrim(values, "Z").cast(pa.timestamp("us")).to_numpy()
+        is_date = pc.binary_length(values).to_numpy() == len("2026-01-01")
+        return {
+            field: np.append(times, f.NO_TIME)[codes],
+            f"{field}_is_date": np.append(is_date, False)[codes],
+        }
+    if field in f.WORDS:
+        return {field: np.array([*map(f.WORDS[field].index, values.to_pylist()), np.nan])[codes]}
+    names = pd.Categorical(pd.array(_unguarded(values), dtype="str"))
+    return {field: pd.Categorical.from_codes(np.append(names.codes, -1)[codes], dtype=names.dtype)}
+
+
+def _unguarded(text: pa.Array) -> pa.Array:
+    if pc.any(pc.starts_with(text, "'")).as_py():
+        return pc.replace_substring_regex(text, f"^'({FORMULA_START})", r"\1")
+    return text

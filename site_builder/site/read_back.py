@@ -1,57 +1,72 @@
 """Reading back a site that was built earlier."""
 
-import json
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from site_builder.diff import Edition
-from site_builder.errors import InputError, quoted
-from site_builder.ingest.files import Sources
-from site_builder.ingest.read import read_dataset
-from site_builder.project.settings import Reading, recorded_scoring
+from site_builder.errors import InputError
+from site_builder.project.settings import recorded_scoring
 from site_builder.report.assemble import FORMAT, Report
 from site_builder.scoring.games import join_games
 from site_builder.site import BUILD_RECORD, LEDGER_DOWNLOAD
-from site_builder.snapshot.shape import check_format, check_shape
+from site_builder.snapshot.documents import decode
+from site_builder.snapshot.tables import read_tables
 
-OWNER = {"competition": str, "model": str}
-REPORT_SHAPE = {
-    "builder": str,
-    "snapshot": {"id": str | None, "sha256": str, "sealed": bool, "backdated": bool},
-    "primary": OWNER,
-    "settings": dict,
-    "aliases": {...: str},
-    "preregistration": dict | None,
-    "history": [dict],
-    "tables": {...: [OWNER]},
-}
+REMEDY = "Build the site again."
+
+
+class Owner(msgspec.Struct):
+    competition: str
+    model: str
+
+
+class Stamp(msgspec.Struct):
+    id: str | None
+    sha256: str
+    sealed: bool
+    backdated: bool
+
+    def __post_init__(self) -> None:
+        if self.id is not None:
+            datetime.fromisoformat(self.id)
+
+
+class ReportShape(msgspec.Struct):
+    builder: str
+    snapshot: Stamp
+    primary: Owner
+    settings: dict[str, Any]
+    aliases: dict[str, str]
+    preregistration: dict[str, Any] | None
+    history: list[dict[str, Any]]
+    tables: dict[str, list[Owner]]
+
+
+class BuildShape(msgspec.Struct):
+    appearance: dict[str, Any]
 
 
 def read_report(site: Path) -> Report:
-    return _read(site / "report.json", REPORT_SHAPE)
+    return _read(site / "report.json", ReportShape)
 
 
 def read_build_record(site: Path) -> dict[str, Any]:
-    return _read(site / BUILD_RECORD, {"appearance": dict})
+    return _read(site / BUILD_RECORD, BuildShape)
 
 
-def _read(path: Path, shape: object) -> dict[str, Any]:
-    try:
-        document: dict[str, Any] = json.loads(path.read_bytes())
-        check_format(document, FORMAT, path)
-        check_shape(document, shape)
-        if snapshot_id := document.get("snapshot", {}).get("id"):
-            datetime.fromisoformat(snapshot_id)
-    except (OSError, ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path}: the file is missing or damaged ({quoted(error)}). Build the site again."
-        ) from None
-    return document
+def _read(path: Path, shape: type[msgspec.Struct]) -> dict[str, Any]:
+    """`shape` is the least that the document must hold. All of it is returned, since all is compared."""
+    if not path.is_file():
+        raise InputError(f"{path}: the file is missing. {REMEDY}")
+    decode(content := path.read_bytes(), shape, FORMAT, path, REMEDY)
+    return decode(content, dict[str, Any], FORMAT, path, REMEDY)
 
 
 def site_edition(site: Path) -> Edition:
     report = read_report(site)
-    dataset = read_dataset(Sources([site / LEDGER_DOWNLOAD]), Reading(), sealed=True)
     scoring = recorded_scoring(report["settings"], str(site / "report.json"))
-    return Edition(report, join_games(dataset, scoring), read_build_record(site))
+    games = join_games(read_tables([site / LEDGER_DOWNLOAD], []), scoring)
+    return Edition(report, games, read_build_record(site))

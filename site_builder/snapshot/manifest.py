@@ -1,31 +1,43 @@
 """`manifest.json`, and the chain that manifests form."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+import msgspec
+
 from site_builder.errors import InputError, quoted
 from site_builder.project.disk import content_hash
-from site_builder.snapshot.shape import check_format, check_shape
+from site_builder.snapshot.documents import decode
 
 FORMAT = 1
-FILE_NAMES = ("ledger.csv", "ledger.jsonl", "odds.csv", "tournament.json", "preregistration.yaml")
+FILE_NAMES = ("ledger.csv", "odds.csv", "tournament.json", "preregistration.yaml")
 FOLDER_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d{4}Z")
 MAX_BYTES = 2**26
-SHAPE = {
-    "id": str,
-    "backdated": bool,
-    "files": {...: str},
-    "previous": dict | None,
-    "preregistered_at": str | None,
-    "headline": [{...: str | int | float | None}],
-    "games": {...: int},
-    "findings": [{"kind": str, ...: str | None}],
-    "n_findings": int,
-}
+
+
+class Previous(msgspec.Struct):
+    id: str
+    sha256: str
+
+
+class Document(msgspec.Struct):
+    id: str
+    backdated: bool
+    files: dict[str, str]
+    previous: Previous | None
+    preregistered_at: str | None
+    headline: list[dict[str, str | int | float | None]]
+    games: dict[str, int]
+    findings: list[dict[str, str | None]]
+    n_findings: int
+
+    def __post_init__(self) -> None:
+        datetime.fromisoformat(self.id.removesuffix("Z"))
+        if not all(finding.get("kind") for finding in self.findings):
+            raise ValueError("a finding has no kind")
 
 
 @dataclass(frozen=True)
@@ -80,12 +92,7 @@ def read_manifest(folder: Path) -> Manifest:
     path = folder / "manifest.json"
     if not path.is_file() or path.stat().st_size > MAX_BYTES:
         raise InputError(f"{folder}: this is not a snapshot, since it has no manifest.json that can be read.")
-    try:
-        manifest = _parse(path)
-    except (ValueError, KeyError, TypeError, RecursionError) as error:
-        raise InputError(
-            f"{path}: the manifest is damaged ({quoted(error)}). Restore it from version control."
-        ) from None
+    manifest = _parse(path)
     for name in manifest.files:
         if name not in FILE_NAMES:
             raise InputError(f"{path}: it names {quoted(name)}, which is not a file that a bundle can hold.")
@@ -99,18 +106,15 @@ def read_manifest(folder: Path) -> Manifest:
 
 def _parse(path: Path) -> Manifest:
     raw = path.read_bytes()
-    document = json.loads(raw)
-    check_format(document, FORMAT, path)
-    check_shape(document, SHAPE)
-    previous = document["previous"] or {}
-    check_shape(previous, {"id": str, "sha256": str} if previous else {})
+    document = msgspec.structs.asdict(decode(raw, Document, FORMAT, path, "Restore it from version control."))
+    previous = document.pop("previous")
     return Manifest(
         folder=path.parent,
         sha256=content_hash(raw),
         time=datetime.fromisoformat(document["id"].removesuffix("Z")),
-        previous_id=previous.get("id"),
-        previous_sha256=previous.get("sha256"),
-        **{key: document[key] for key in SHAPE if key != "previous"},
+        previous_id=previous and previous.id,
+        previous_sha256=previous and previous.sha256,
+        **document,
     )
 
 

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 
@@ -12,12 +13,15 @@ import pandas as pd
 
 from site_builder.errors import InputError, printable, suggest
 from site_builder.ingest.files import Source, Sources
+from site_builder.ingest.formats.folders import data_files
+from site_builder.ingest.matching.unjoined import report_misses
 from site_builder.ingest.read import read_dataset
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
-from site_builder.schema.dataset import Dataset
+from site_builder.schema.dataset import Dataset, one_row_a_match
 from site_builder.snapshot import Snapshot
 from site_builder.snapshot.manifest import (
+    FOLDER_NAME,
     bundle_folders,
     chain,
     file_faults,
@@ -26,15 +30,19 @@ from site_builder.snapshot.manifest import (
     read_manifest,
 )
 from site_builder.snapshot.preregistration import read_preregistration
+from site_builder.snapshot.tables import in_order, read_tables, with_aliases, with_loose_quotes_joined
 from site_builder.snapshot.tournament_chances import read_tournament
 
 log = logging.getLogger(__name__)
 
 
 def find_bundle(project: Path, source: str) -> Path | None:
-    """The bundle that `source` names, or None where it names a file."""
-    if (project / source).is_dir():
-        return project / source
+    """The bundle that `source` names, or None where it names files."""
+    path = project / source
+    if (path / "manifest.json").exists() or (
+        path.is_dir() and FOLDER_NAME.fullmatch(path.name) and path.parent.name == "snapshots"
+    ):
+        return path
     if (project / source).exists() or not re.fullmatch(r"\d{4}-\d\d-\d\d[\dT:Z]*", source):
         return None
     folders = bundle_folders(project / "snapshots")
@@ -89,12 +97,20 @@ def load_bundle(folder: Path, options: Reading) -> Snapshot:
     ledger = [path for name, path in paths.items() if name.startswith("ledger.")]
     if not ledger:
         raise InputError(f"{folder / 'manifest.json'}: it names no ledger. Restore it from version control.")
-    sources = Sources(ledger, [paths["odds.csv"]] if "odds.csv" in paths else [])
+    dataset = read_tables(ledger, [paths["odds.csv"]] if "odds.csv" in paths else [])
+    # 0.1.0 sorted and joined a bundle each time that it was opened.
+    dataset = with_loose_quotes_joined(in_order(dataset) if manifest.backdated else dataset)
+    dataset = with_aliases(dataset, options.aliases)
+    loose = dataset.quotes[dataset.quotes["match"] < 0]
+    if len(loose):
+        what = f"{len(loose):,} of {len(dataset.quotes):,} quotes join no match"
+        dataset = replace(
+            dataset, suggested_aliases=report_misses(loose, one_row_a_match(dataset.ledger), what)
+        )
     return Snapshot(
         manifest.time,
         manifest.sha256,
-        # The files are canonical now. Only names can still be joined afresh.
-        read_dataset(sources, Reading(aliases=options.aliases), sealed=True),
+        dataset,
         read_preregistration(paths["preregistration.yaml"], None)
         if "preregistration.yaml" in paths
         else None,
@@ -133,9 +149,11 @@ def _latest_time(dataset: Dataset) -> datetime | None:
 def _hash_of(sources: Sequence[Source]) -> str:
     """One file's own hash, or the hash of several files' hashes."""
     hashes = [
-        file_hash(source)
-        if isinstance(source, Path)
-        else hashlib.sha256(pd.util.hash_pandas_object(source.astype("str")).to_numpy()).hexdigest()
+        file_hash(path) for source in sources if isinstance(source, Path) for path in data_files(source)
+    ]
+    hashes += [
+        hashlib.sha256(pd.util.hash_pandas_object(source.astype("str")).to_numpy()).hexdigest()
         for source in sources
+        if isinstance(source, pd.DataFrame)
     ]
     return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
