@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 Rows = list[dict[str, Any]]
+# On a page each becomes the CSS variable of its name, so that charts follow the light or dark theme.
+COLOURS = {"accent": "#17607d", "second": "#b4500f", "ink": "#1f2328", "muted": "#5d646c", "rule": "#e0ddd5"}
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,7 @@ class Recipe:
     least: int = 2
 
 
-# Each name is also a function in `drawing.py`, which takes those tables in that order.
+# Each name is also a function in `kinds.py`, which takes those tables in that order.
 RECIPES = {
     "rmse": Recipe(("buckets", "cumulative", "gates"), "rmse"),
     "sd_z": Recipe(("buckets", "cumulative", "gates"), "sd_z"),

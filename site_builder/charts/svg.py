@@ -1,66 +1,57 @@
-"""Altair charts as lean SVG for a page. `serve` answers a `Studio` over the standard streams."""
+"""The second stage of drawing: a Vega-Lite spec and its points to lean SVG for a page."""
 
-import gc
 import json
-import os
 import re
-import signal
-import sys
-from contextlib import suppress
+from functools import cache
+from typing import Any
 
 import vl_convert
 
-from site_builder.charts import Rows
+from site_builder.charts import COLOURS, Rows
 
 UNNEEDED = re.compile(
     r' (?:xmlns(?::xlink)?|version|class|role|aria-[\w-]+|pointer-events|font-[\w-]+)="[^"]*"'
+    r'|<path class="(?:back|fore)ground"[^>]*/>|<rect width="\d+" height="\d+" fill="transparent"/>'
 )
+DESCRIBED = re.compile(r'<path aria-label="([^"]*)"([^>]*)/>')
+TEXT = re.compile(r"(?<=>)([^<]+)")
+LONG_NUMBER = re.compile(r"\d+\.\d{3,}(?:e-\d+)?")
 
 
-def render(name: str, tables: list[Rows]) -> str:
-    from altair.utils.schemapi import debug_mode
-
-    from site_builder.charts import drawing, parts
-
-    # Checking each piece against the schema takes longer than drawing it. The tests do the checking.
-    with debug_mode(False):
-        spec = getattr(drawing, name)(*tables).to_dict(validate=False)
-    svg = _draw(spec)
-    for variable, colour in parts.COLOURS.items():
-        svg = svg.replace(f'="{colour}"', f'="var(--{variable})"')
-    return _tidy(svg)
+def warm_up() -> None:
+    """Starting the JavaScript engine is the slowest step, so it is done before any chart is asked for."""
+    vl_convert.vegalite_to_vega({"data": {"name": "none"}, "mark": "point"})
 
 
-def _draw(spec: dict[str, object]) -> str:
-    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+def answer(spec: str, points: dict[str, Rows]) -> str:
+    vega = _compiled(spec)
+    data = [
+        source | {"values": points[source["name"]]} if source["name"] in points else source
+        for source in vega["data"]
+    ]
+    return _tidy(vl_convert.vega_to_svg(vega | {"data": data}, allowed_base_urls=[]))
+
+
+@cache
+def _compiled(spec: str) -> dict[str, Any]:
+    vega = vl_convert.vegalite_to_vega(json.loads(spec))
+    # Measuring the axes' text is half of the renderer's time, and text of size 0 is not measured. The page's
+    # style sheet sets the size. The offsets put each baseline where it would have been.
+    config = vega["config"]
+    config["axis"] |= {"labelFontSize": 0, "titleFontSize": 0}
+    config["axisX"]["labelPadding"] += 8
+    config["axisX"]["titleY"] += 9
+    config["axisY"] |= {"labelOffset": 3, "titleY": config["axisY"]["titleY"] - 2}
+    return vega
 
 
 def _tidy(svg: str) -> str:
     """Make each description a hover title, and drop what the page's style sheet sets or does not need."""
-    svg = re.sub(
-        r'<path class="(?:back|fore)ground"[^>]*/>|<rect width="\d+" height="\d+" fill="transparent"/>',
-        "",
-        svg,
-    )
-    svg = re.sub(r'<path aria-label="([^"]*)"([^>]*)/>', r"<path\2><title>\1</title></path>", svg)
-
-    def lean(tag: re.Match[str]) -> str:
-        return re.sub(
-            r"-?\d+\.\d{3,}(?:e-\d+)?", lambda number: f"{float(number[0]):.2f}", UNNEEDED.sub("", tag[0])
-        )
-
-    return re.sub(r"<[a-z][^>]*>", lean, svg)
-
-
-def serve() -> None:
-    # An interrupt is the parent's to report. This process ends when its input does.
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.disable()
-    # Starting the JavaScript engine is the slowest step, so it is done before any chart is asked for.
-    render("pit", [[{"low": 0.0, "high": 1.0, "share": 1.0}]])
-    gc.freeze()
-    gc.enable()
-    with suppress(BrokenPipeError, json.JSONDecodeError):
-        for request in sys.stdin:
-            print(json.dumps(render(*json.loads(request))), flush=True)
-    os._exit(0)
+    pieces = TEXT.split(DESCRIBED.sub(r"<path\2><title>\1</title></path>", svg))
+    # The tags are edited in one pass, apart from the text between them.
+    tags = UNNEEDED.sub("", "\0".join(pieces[::2]))
+    tags = LONG_NUMBER.sub(lambda number: f"{float(number[0]):.2f}", tags)
+    for variable, colour in COLOURS.items():
+        tags = tags.replace(f'="{colour}"', f'="var(--{variable})"')
+    pieces[::2] = tags.split("\0")
+    return "".join(pieces)

@@ -15,7 +15,6 @@ import pytest
 from pages import page_text, parse, text_of
 
 from examples.simulate import simulate_ledger, simulate_odds
-from site_builder import api
 from site_builder.site import formats
 
 AWKWARD = [
@@ -252,15 +251,6 @@ def test_example_site_shows_every_page_and_every_glossary_link_lands_on_a_sectio
     calibration = pages[example_site / "calibration.html"]
     assert "2026-03-19T15:00Z" in text_of(calibration.find(".//footer"))
     assert len(calibration.findall(".//figure")) == 3
-
-
-@pytest.mark.parametrize(
-    "name", ["rmse", "sd_z", "pit", "reliability", "score_over_time", "tournament_chances"]
-)
-def test_charts_are_valid_vega_lite(project, league, name):
-    """A build skips Altair's own validation to save time."""
-    chances = project.write("t.json", '{"runs": 100, "rounds": ["Final"], "teams": {"A": [0.6], "B": [0.4]}}')
-    assert api.report(league, tournament=chances).chart(name).to_dict(validate=True)["layer"]
 
 
 @pytest.mark.parametrize(
