@@ -3,8 +3,6 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -12,19 +10,20 @@ import pandas as pd
 from site_builder.errors import InputError, Problems
 from site_builder.ingest.checks import gaps
 from site_builder.ingest.columns.doubts import settle_doubts, settle_lines
+from site_builder.ingest.columns.groups import check_group_by
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.ledger_rows import read_ledger_rows
 from site_builder.ingest.columns.quote_rows import read_long_quotes, read_wide_quotes
 from site_builder.ingest.columns.recognise import check_map, known_names, recognise
-from site_builder.ingest.formats.non_data_rows import drop_notes
-from site_builder.ingest.formats.opening import MAX_LEDGER_ROWS, MAX_QUOTES, check_rows, read_file, read_frame
+from site_builder.ingest.formats.opening import MAX_LEDGER_ROWS, MAX_QUOTES, check_rows
 from site_builder.ingest.formats.sheet import Sheet
+from site_builder.ingest.sheets import Source as Source
+from site_builder.ingest.sheets import read_sheets
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
 
 log = logging.getLogger(__name__)
 
-Source: TypeAlias = Path | pd.DataFrame
 FORECASTS, RESULTS, ODDS = "forecasts", "results", "odds"
 
 
@@ -45,6 +44,8 @@ class File:
     quotes: pd.DataFrame
     # A preset settles which way its own margins point.
     margins_are_known: bool = False
+    # Its times of kickoff name no zone, so they were read in the `timezone` setting.
+    zoneless: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,10 @@ class _Read:
     role: str
 
 
-def read_sealed_files(sources: Sources, options: Reading) -> list[File]:
-    """Our own files, which were checked when they were written."""
-    return [one.file for one in _read_all(sources, options, sealed=True)]
-
-
-def read_forecast_files(sources: Sources, options: Reading) -> list[File]:
-    read = _read_all(sources, options, sealed=False)
+def read_forecast_files(sources: Sources, options: Reading, forecasts_needed: bool = True) -> list[File]:
+    read = _read_all(sources, options)
+    if not forecasts_needed and not any(one.file.holds == FORECASTS for one in read):
+        return [one.file for one in read]
     ledgers = _ledgers(read)
     has_forecasts = any(one.file.holds == FORECASTS for one in ledgers)
     has_results = any(gaps.has_results(one.layout) for one in ledgers)
@@ -84,7 +82,7 @@ def read_forecast_files(sources: Sources, options: Reading) -> list[File]:
 
 def read_result_files(sources: Sources, options: Reading) -> list[File]:
     """Only the matches and their results."""
-    ledgers = _ledgers(_read_all(sources, options, sealed=False))
+    ledgers = _ledgers(_read_all(sources, options))
     gaps.check_names_matches(ledgers[0].layout, by_id=False)
     gaps.check_has_results(ledgers[0].layout)
     blank = dict.fromkeys(f.FORECAST_FIELDS, np.nan)
@@ -103,17 +101,17 @@ def _ledgers(read: list[_Read]) -> list[_Read]:
     return ledgers
 
 
-def _read_all(sources: Sources, options: Reading, sealed: bool) -> list[_Read]:
-    sheets = _sheets(sources, options, sealed)
+def _read_all(sources: Sources, options: Reading) -> list[_Read]:
+    sheets = _sheets(sources, options)
     check_map(options, [sheet for sheet, _ in sheets])
+    check_group_by(options, [sheet for sheet, role in sheets if role == FORECASTS])
     read, problems = [], Problems()
     for sheet, role in sheets:
         with problems:
-            read.append(_read(settle_doubts(recognise(sheet, options, sealed)), role, sealed))
-            if not sealed:
-                log.info(read[-1].layout.describe())
-                _check_fills_role(read[-1])
-                read += _results_among_odds(read[-1])
+            read.append(_read(settle_doubts(recognise(sheet, options)), role))
+            log.info(read[-1].layout.describe())
+            _check_fills_role(read[-1])
+            read += _results_among_odds(read[-1])
     problems.raise_any()
     files = [one.file for one in read]
     check_rows(sum(len(file.rows) for file in files if file.holds != ODDS), MAX_LEDGER_ROWS, "The ledger")
@@ -121,39 +119,35 @@ def _read_all(sources: Sources, options: Reading, sealed: bool) -> list[_Read]:
     return read
 
 
-def _sheets(sources: Sources, options: Reading, sealed: bool) -> list[tuple[Sheet, str]]:
+def _sheets(sources: Sources, options: Reading) -> list[tuple[Sheet, str]]:
     known, problems = known_names(options), Problems()
     sheets = []
     for role, group in ((FORECASTS, sources.ledger), (RESULTS, sources.results), (ODDS, sources.odds)):
         limit = MAX_QUOTES if role == ODDS else MAX_LEDGER_ROWS
-        for source in group:
-            with problems:
-                if isinstance(source, Path):
-                    found = read_file(source, known, limit)
-                else:
-                    found = [read_frame(source, f"the {role} DataFrame", limit)]
-                sheets += [(sheet if sealed else drop_notes(sheet), role) for sheet in found]
+        with problems:
+            sheets += [(sheet, role) for sheet in read_sheets(group, options, known, limit, role)]
     problems.raise_any()
     if not sheets:
         raise InputError("There is nothing to read. Give at least one file.")
     return sheets
 
 
-def _read(layout: Layout, role: str, sealed: bool) -> _Read:
+def _read(layout: Layout, role: str) -> _Read:
     name = layout.sheet.name
     if layout.is_long_odds:
         if not layout.has_any("line", "price"):
             raise gaps.no_odds(layout)
-        return _Read(File(name, ODDS, *read_long_quotes(layout)), layout, role)
+        return _Read(File(name, ODDS, *read_long_quotes(layout), zoneless=layout.is_zoneless()), layout, role)
     if role != FORECASTS:
-        layout = layout.without(*f.FORECAST_COLUMNS)
+        layout = layout.without(*f.FORECAST_COLUMNS, *layout.questions)
     rows = read_ledger_rows(layout, with_models=role == FORECASTS)
     layout = settle_lines(layout, rows[: len(layout.sheet)])
     quotes = read_wide_quotes(layout)
     if quotes.empty:
         layout = layout.without(*f.QUOTE_FIELDS)
-    holds = RESULTS if role == FORECASTS and not (sealed or f.has_forecast(rows).any()) else role
-    file = File(name, holds, rows, quotes[:0] if role == RESULTS else quotes, layout.preset.has_forecasts)
+    holds = RESULTS if role == FORECASTS and not f.has_forecast(rows).any() else role
+    quotes = quotes[:0] if role == RESULTS else quotes
+    file = File(name, holds, rows, quotes, layout.preset.has_forecasts, layout.is_zoneless())
     return _Read(file, layout, role)
 
 
@@ -162,9 +156,7 @@ def _results_among_odds(read: _Read) -> list[_Read]:
     if read.role == ODDS or not read.layout.is_long_odds:
         return []
     options = read.layout.options
-    as_ledger = recognise(
-        read.layout.sheet, replace(options, map=(*options.map, ("market", ""))), sealed=False
-    )
+    as_ledger = recognise(read.layout.sheet, replace(options, map=(*options.map, ("market", ""))))
     layout = as_ledger.without(*as_ledger.columns.keys() - {*f.MATCH_KEYS, "kickoff_time", *f.SCORE_FIELDS})
     if not gaps.has_results(layout):
         return []

@@ -106,7 +106,7 @@ def has_any(table: pd.DataFrame, fields: tuple[str, ...]) -> NDArray[np.bool_]:
 
 
 def has_forecast(table: pd.DataFrame) -> NDArray[np.bool_]:
-    return has_any(table, ("pred_margin", "p_home", "p_away"))
+    return has_any(table, ("pred_margin", "pred_total", "p_home", "p_away", *question_fields(table)))
 
 
 def margin_of(table: pd.DataFrame) -> NDArray[np.float64]:

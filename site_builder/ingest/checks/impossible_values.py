@@ -46,7 +46,7 @@ def _check_ranges(rows: pd.DataFrame, reject: Reject) -> None:
         reject((count < 0) | (count > np.floor(count)), field, problem)
     for field in ("home_score", "away_score"):
         reject(rows[field] < 0, field, "is not a score. Leave the cell empty until the game is played.")
-    for field in f.PROBABILITY_FIELDS:
+    for field in (*f.PROBABILITY_FIELDS, *f.question_fields(rows)):
         reject((rows[field] < 0) | (rows[field] > 1), field, NOT_A_PROBABILITY)
 
 

@@ -3,13 +3,17 @@
 import re
 from dataclasses import dataclass, replace
 
+import pyarrow.compute as pc
+
 from site_builder.errors import printable
 from site_builder.ingest.columns.preset import Preset
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.times import ZONES
 from site_builder.project.settings import Reading
+from site_builder.schema import fields as f
 
 ZONE_SUFFIX = re.compile(rf"[ _(]+(utc|{'|'.join(ZONES)})\)?(?:[ _]24h)?$", re.IGNORECASE)
+BARE_CLOCK = r"(?i)(^|[t ])\d\d?([:h]\d\d(:[\d.]+)? ?([ap]\.?m\.?)?| ?[ap]\.?m\.?)$"
 
 
 @dataclass(frozen=True)
@@ -21,6 +25,14 @@ class Layout:
     # The fields that were recognised by another of their names, and so may be wrong.
     guessed: frozenset[str]
     is_long_odds: bool
+
+    @property
+    def questions(self) -> list[str]:
+        return [field for field in self.columns if f.QUESTION_FIELD.fullmatch(field)]
+
+    @property
+    def groups(self) -> list[str]:
+        return [field for field in self.columns if field.startswith(f.GROUP_PREFIX)]
 
     def label(self, field: str) -> str:
         return self.sheet.header[self.columns[field]].strip()
@@ -48,6 +60,16 @@ class Layout:
             if column is not None and (suffix := ZONE_SUFFIX.search(self.sheet.header[column].strip())):
                 return ZONES.get(suffix[1].lower(), "UTC")
         return self.preset.timezone or self.options.timezone
+
+    def is_zoneless(self) -> bool:
+        """Whether its kickoffs have a time of day that only the `timezone` setting places."""
+        columns = [self.columns[field] for field in ("kickoff", "kickoff_time") if self.has(field)]
+        if self.preset.timezone or any(ZONE_SUFFIX.search(self.sheet.header[at].strip()) for at in columns):
+            return False
+        first_rows = self.sheet.head(500)
+        return any(
+            pc.any(pc.match_substring_regex(first_rows.text(at), BARE_CLOCK)).as_py() for at in columns
+        )
 
     def ignored(self) -> list[int]:
         used = {*self.columns.values(), *self.preset.purposes(self.sheet)}

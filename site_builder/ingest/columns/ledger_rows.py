@@ -32,8 +32,8 @@ Columns = dict[str, Any]
 def read_ledger_rows(layout: Layout, with_models: bool) -> pd.DataFrame:
     """Every ledger field, and each row's `line`. A file with a column a model gives a block each."""
     layout, problems = _without_other_markets(layout), Problems()
-    wanted = (*f.LEDGER_FIELDS, *CONVERTED_FIELDS, *["pick"] * layout.has_any(*PICK_FIELDS))
-    columns = read_fields(layout, wanted, problems)
+    wanted = (*f.LEDGER_FIELDS, "game_number", *CONVERTED_FIELDS, *["pick"] * layout.has_any(*PICK_FIELDS))
+    columns = read_fields(layout, (*wanted, *layout.questions, *layout.groups), problems)
     # What a file states outright comes before what can be worked out from it.
     columns |= _from_percentages(layout, columns)
     for convert in (_from_score_text, _from_winning_margin, _from_predicted_scores, _from_pick):
@@ -42,7 +42,8 @@ def read_ledger_rows(layout: Layout, with_models: bool) -> pd.DataFrame:
     with problems:
         columns |= _from_preset(layout, columns)
     columns = {field: values for field, values in columns.items() if field not in ("pick", *CONVERTED_FIELDS)}
-    rows = f.complete(columns, f.LEDGER_FIELDS, len(layout.sheet)).assign(line=layout.sheet.lines)
+    rows = f.complete(columns, f.LEDGER_FIELDS, len(layout.sheet))
+    rows = rows.assign(line=layout.sheet.lines, origin=layout.sheet.origin, file_day=layout.sheet.file_day)
     check_values(layout, rows, columns, problems)
     problems.raise_any()
 
@@ -77,7 +78,7 @@ def _mark_left_out(rows: pd.DataFrame, rule: str | None) -> pd.DataFrame:
 
 def _from_percentages(layout: Layout, columns: Columns) -> Columns:
     """Read 55 as 55% where the header or the whole column says so, but never for one stray value."""
-    present = [field for field in (*f.PROBABILITY_FIELDS, "p_pick") if field in columns]
+    present = [field for field in (*f.PROBABILITY_FIELDS, "p_pick", *layout.questions) if field in columns]
     values = np.concatenate([columns[field] for field in present] or [np.empty(0)])
     if not (values > 1).any():
         return {}

@@ -19,6 +19,7 @@ IN_ROW = (
     QuoteColumns("moneyline", {"home": "home_price", "draw": "draw_price", "away": "away_price"}),
     QuoteColumns("spread", {"home": "home_spread_price", "away": "away_spread_price"}, ("spread_line",)),
     QuoteColumns("total", {"over": "over_price", "under": "under_price"}, ("total_line",)),
+    QuoteColumns("btts", {"yes": "btts_yes_price", "no": "btts_no_price"}),
     QuoteColumns("spread", {"home": ""}, ("opening_spread",), phase="open"),
     QuoteColumns("total", {"over": ""}, ("opening_total",), phase="open"),
 )
@@ -36,7 +37,7 @@ def read_long_quotes(layout: Layout) -> tuple[pd.DataFrame, pd.DataFrame]:
         columns["line"] = np.where(columns["market"] == f.SPREAD, as_handicap(layout, lines), lines)
     if "price" in layout.columns:
         (columns["price"],) = read_prices(sheet, [layout.columns["price"]]).values()
-    rows = f.complete(keys, f.MATCH_KEYS, len(sheet))
+    rows = f.complete(keys, f.MATCH_KEYS, len(sheet)).assign(origin=sheet.origin, line=sheet.lines)
     return rows, f.complete(columns, f.QUOTE_FIELDS, len(sheet)).assign(row=np.arange(len(sheet)))
 
 

@@ -2,34 +2,23 @@
 
 import shlex
 from collections.abc import Sequence
-from functools import cache
-from pathlib import Path
 
 from site_builder.errors import InputError, printable, quoted, suggest
+from site_builder.ingest.columns.groups import group_columns
 from site_builder.ingest.columns.layout import ZONE_SUFFIX, Layout
+from site_builder.ingest.columns.names import field_names, question_named
 from site_builder.ingest.columns.preset import Preset, choose_preset, presets
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.times import holds_clock_times
 from site_builder.project.settings import Reading
-from site_builder.project.yaml_nodes import read_yaml
 from site_builder.schema import fields as f
 from site_builder.schema.spelling import plain
 
-# What only our own files say. A user's file cannot claim that it was sealed before.
-SEALED_FIELDS = ("first_sealed", "left_out")
 LONG_ODDS_FIELDS = (*f.MATCH_KEYS, "kickoff_time", *f.QUOTE_FIELDS)
 ONLY_IN_LONG_ODDS = ("market", "side", "line", "price")
 
 # For each field, the columns that could be it, best first.
 Candidates = dict[str, list[int]]
-
-
-@cache
-def field_names() -> dict[str, list[str]]:
-    listed = read_yaml(Path(__file__).with_name("names.yaml")).mapping()
-    return {
-        field: [plain(spelling) for spelling in (field, *others.texts())] for field, others in listed.items()
-    }
 
 
 def known_names(options: Reading) -> set[str]:
@@ -51,7 +40,7 @@ def check_map(options: Reading, sheets: Sequence[Sheet]) -> None:
     found = {field for field, label in options.map if not label or any(one.find(label) for one in sheets)}
     problems = []
     for field, label in options.map:
-        if field not in field_names():
+        if field not in field_names() and not f.QUESTION_FIELD.fullmatch(field):
             problem = f"there is no field {quoted(field)}. {suggest(field, field_names())}"
         elif field not in found:
             problem = f"no file has a column {quoted(label)}. {suggest(label, header)}"
@@ -62,7 +51,7 @@ def check_map(options: Reading, sheets: Sequence[Sheet]) -> None:
         raise InputError(*problems)
 
 
-def recognise(sheet: Sheet, options: Reading, sealed: bool) -> Layout:
+def recognise(sheet: Sheet, options: Reading) -> Layout:
     preset = choose_preset(sheet.header, options.preset)
     mapped = {
         field: _only(sheet, field, columns)
@@ -70,7 +59,8 @@ def recognise(sheet: Sheet, options: Reading, sealed: bool) -> Layout:
         if label and (columns := sheet.find(label))
     }
     switched_off = {field for field, label in options.map if not label}
-    found = _by_name(sheet, _spellings(preset, sealed), taken=set(mapped.values()))
+    found = _by_name(sheet, _spellings(preset), taken=set(mapped.values()))
+    found |= {field: [at] for at, label in enumerate(sheet.header) if (field := question_named(label))}
     found = {field: columns for field, columns in found.items() if field not in switched_off}
     found |= {field: [column] for field, column in mapped.items()}
 
@@ -88,13 +78,14 @@ def recognise(sheet: Sheet, options: Reading, sealed: bool) -> Layout:
         if field not in mapped and field not in preset.fields and _bare_name(sheet, best) != plain(field)
     )
     chosen = {field: _choose(sheet, field, found[field], field in guessed) for field in found}
+    chosen |= group_columns(sheet, options)
     return Layout(sheet, preset, options, chosen, guessed, is_long_odds)
 
 
-def _spellings(preset: Preset, sealed: bool) -> dict[str, list[str]]:
+def _spellings(preset: Preset) -> dict[str, list[str]]:
     common = field_names()
     if not preset.name:
-        return common | {field: [plain(field)] for field in SEALED_FIELDS if sealed}
+        return common
     listed = {
         field: [plain(name) for name in (field, *preset.fields.get(field, ()))]
         for field in common

@@ -7,11 +7,26 @@ from typing import Any
 import numpy as np
 
 from site_builder.errors import Problems
+from site_builder.ingest.columns.groups import read_group
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.values.numbers import NOT_PLAYED_WORDS, read_numbers, read_volumes
 from site_builder.ingest.values.times import read_times
-from site_builder.ingest.values.words import parse_words, read_outcomes, read_seasons, read_text, read_words
-from site_builder.schema.fields import OTHER_MARKET, RESULT_COLUMNS, TEXT_FIELDS, TIME_FIELDS, WORDS
+from site_builder.ingest.values.words import (
+    parse_words,
+    read_ids,
+    read_outcomes,
+    read_seasons,
+    read_text,
+    read_words,
+)
+from site_builder.schema.fields import (
+    GROUP_PREFIX,
+    OTHER_MARKET,
+    RESULT_COLUMNS,
+    TEXT_FIELDS,
+    TIME_FIELDS,
+    WORDS,
+)
 
 THREADS = 2
 
@@ -39,6 +54,10 @@ def _read(layout: Layout, field: str, column: int) -> dict[str, Any]:
         return {field: times, f"{field}_is_date": is_date}
     if field == "season":
         return {field: read_seasons(sheet, column)}
+    if field == "match_id":
+        return {field: read_ids(sheet, column)}
+    if field.startswith(GROUP_PREFIX):
+        return {field: read_group(sheet, column)}
     if field in TEXT_FIELDS:
         return {field: read_text(sheet, column, layout.preset.stages if field == "stage" else {})}
     if field in ("outcome", "pick"):

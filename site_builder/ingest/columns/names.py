@@ -1,0 +1,77 @@
+"""What the words of a column's name say."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from site_builder.project.yaml_nodes import read_yaml
+from site_builder.schema.spelling import plain
+
+WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[%σ±]|[^\W\d_]+")
+# Parts of a game and past meetings, whose letters would otherwise pass for a side.
+NOT_THE_GAME = re.compile(r"(?<![a-z0-9])(h2h|[12]h|[qf][1-5]|l\d+)(?![a-z0-9])", re.IGNORECASE)
+GOAL_LINE = re.compile(r"over (\d+) ?5\b|\bo (\d) ?5\b")
+
+
+@dataclass(frozen=True)
+class Name:
+    """`says` holds the kinds of word in words.yaml, and `tag` the words that are of no kind."""
+
+    says: frozenset[str]
+    tag: str
+
+
+@cache
+def field_names() -> dict[str, list[str]]:
+    """The plain names by which each field is commonly known, its own first."""
+    listed = read_yaml(Path(__file__).with_name("names.yaml")).mapping()
+    return {
+        field: [plain(spelling) for spelling in (field, *others.texts())] for field, others in listed.items()
+    }
+
+
+@cache
+def _kinds() -> dict[str, str]:
+    listed = read_yaml(Path(__file__).with_name("words.yaml")).mapping()
+    return {word: kind for kind, words in listed.items() for word in words.texts()}
+
+
+@cache
+def _known_word() -> re.Pattern[str]:
+    return re.compile("|".join(sorted((word for word in _kinds() if len(word) > 2), key=len, reverse=True)))
+
+
+def words_of(label: str) -> list[str]:
+    """`homeWinProb`, `Home win prob` and `homewinprob` have the same words."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", label) if not unicodedata.combining(c))
+    words = []
+    for word in map(str.lower, WORD.findall(NOT_THE_GAME.sub("_half_", re.sub("(?i)1x2", "", bare)))):
+        parts = _known_word().findall(word)
+        words += parts if "".join(parts) == word else [word]
+    return words
+
+
+def parse_name(label: str, sides: Mapping[str, str]) -> Name:
+    """`sides` gives the kinds of the words by which this file tells its two sides apart."""
+    # In `p1_win_prob` the p is a player, and in `p1` a probability.
+    words = words_of(re.sub(r"(?i)(?<![a-z])[ptf](?=[12][\W_])|(?<=[\W_])[ptf](?=[12]$)", "", label))
+    kinds = [sides.get(word) or _kinds().get(word) for word in words]
+    tag = "_".join(word for word, kind in zip(words, kinds, strict=True) if not kind)
+    return Name(frozenset(kind for kind in kinds if kind and kind != "filler"), tag)
+
+
+def question_named(label: str) -> str | None:
+    """The field that a name like `over_2.5_prob`, `p_over_25` or `p_btts` stands for."""
+    text = " ".join(words_of(label))
+    line = GOAL_LINE.search(text)
+    name = parse_name(GOAL_LINE.sub("", text), {})
+    says = name.says - {"forecast", "score", "total"}
+    if name.tag or not says & {"chance", "percent"}:
+        return None
+    topic = says - {"chance", "percent"}
+    if line and not topic:
+        return f"p_over_{int(line[1] or line[2])}.5"
+    return "p_btts" if topic == {"btts"} and not line else None
