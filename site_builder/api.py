@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from site_builder.charts import RECIPES, inputs
@@ -16,6 +15,8 @@ from site_builder.errors import InputError, quoted, suggest
 from site_builder.ingest.files import Source, Sources
 from site_builder.pipeline import write_site
 from site_builder.project.settings import FILE_SETTINGS, Settings, load_settings
+from site_builder.report.assemble import DECLARED
+from site_builder.scoring.summarise import FIGURES, Summary, summarise
 from site_builder.snapshot.read import find_bundle, load_bundle, read_unsealed
 
 if TYPE_CHECKING:
@@ -45,21 +46,45 @@ class Report:
         tables = self._edition.report["tables"]
         if name not in tables:
             raise KeyError(f"There is no table {quoted(name)}. {suggest(name, tables)}")
-        frame = pd.DataFrame(tables[name])
-        figures = frame.columns.difference(
-            ["competition", "model", "against", "home", "away", "team", "match_id"]
-        )
-        return frame.replace({column: {"inf": np.inf, "-inf": -np.inf} for column in figures}).infer_objects()
+        columns = DECLARED[name].columns
+        frame = pd.DataFrame(tables[name], columns=list(columns))
+        # JSON has infinity as text, and nothing to tell a missing number from any other missing value.
+        return frame.astype({column: float for column, kind in columns.items() if kind is float})
+
+    def summarise(self, by: str, competition: str | None = None, model: str | None = None) -> pd.DataFrame:
+        """The figures of every settled game for each group, with 95% intervals that resample teams."""
+        key = self._whose(competition, model)
+        (games,) = (one.settled for one in self._edition.games.slices if (one.competition, one.model) == key)
+        figures = [name for name in FIGURES if Summary(games).statistic(name).n]
+        rows = []
+        for label, summary in summarise(games, by).items():
+            rows.append({by: label, "n": summary.n})
+            for name in figures:
+                found = summary.interval(name)
+                rows[-1] |= {name: found.value, f"{name}_low": found.low, f"{name}_high": found.high}
+        return pd.DataFrame(rows, columns=None if rows else [by, "n"])
+
+    def _whose(self, competition: str | None, model: str | None) -> tuple[str, str]:
+        primary = self._edition.report["primary"]
+        key = (competition or primary["competition"], model or primary["model"])
+        known = {
+            (one.competition, one.model): f"{one.competition}, {one.model}"
+            for one in self._edition.games.slices
+        }
+        if key not in known:
+            name = ", ".join(key)
+            raise InputError(f"There are no figures for {quoted(name)}. {suggest(name, known.values())}")
+        return key
 
     def chart(self, name: str, competition: str | None = None, model: str | None = None) -> "alt.LayerChart":
         """One of the site's charts; by default for the primary competition and model."""
-        from site_builder.charts import drawing
+        from site_builder.charts import kinds
 
         report = self._edition.report
         available = [chart for chart, recipe in RECIPES.items() if recipe.tables[0] in report["tables"]]
         if name not in available:
             raise InputError(f"There is no chart {quoted(name)}. {suggest(name, available)}")
-        key = (competition or report["primary"]["competition"], model or report["primary"]["model"])
+        key = self._whose(competition, model)
         tables = {
             table: [row for row in rows if (row["competition"], row["model"]) == key]
             for table, rows in report["tables"].items()
@@ -68,7 +93,7 @@ class Report:
             raise InputError(
                 f"{quoted(key[1])} in {quoted(key[0])} has nothing to draw in the chart {quoted(name)}."
             )
-        chart: alt.LayerChart = getattr(drawing, name)(*given)
+        chart: alt.LayerChart = getattr(kinds, name)(*given).chart()
         return chart
 
     def build(self, out: str | os.PathLike[str] = "site") -> Path:

@@ -30,7 +30,7 @@ def _add_reading_options(parser: argparse.ArgumentParser, with_forecasts: bool =
     add("--preset", metavar="NAME", help="a publisher's layout, if it is not recognised from the header")
     add("--as-of", metavar="TIME", help="use only what was known at this UTC time")
     add("--timezone", metavar="ZONE", help="the zone of times that give none (default: UTC)")
-    add("--date-order", metavar="ORDER", help="day_first or month_first")
+    add("--date-order", metavar="ORDER", help="for 01/02/25: day_first, month_first or year_first")
     add("--encoding", metavar="NAME", help="of text files that are not UTF-8, UTF-16 or Windows-1252")
     if with_forecasts:
         add("--group-by", action="append", metavar="COLUMN", help="also score by this column (repeatable)")

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from site_builder.report.rows import KEY_COLUMNS, Row, Tables
+from site_builder.report.assemble import DECLARED
+from site_builder.report.rows import OWNER, Row, Tables
 
 # Machines differ in the last digits of a sum.
 TOLERANCE = 1e-9
@@ -24,12 +25,12 @@ def same(a: Any, b: Any) -> bool:
 def changed_cells(before: Tables, after: Tables) -> Iterator[Row]:
     """A row that only one side has gives a change in each of its columns, from or to null."""
     for table in after | before:
-        old, new = _by_key(before.get(table, [])), _by_key(after.get(table, []))
+        old, new = (_by_key(table, tables.get(table, [])) for tables in (before, after))
         for place in new | old:
             was, now = old.get(place, {}), new.get(place, {})
             if was == now:
                 continue
-            key = key_of(now or was)
+            key = key_of(table, now or was)
             for column in now | was:
                 if column not in key and not same(was.get(column), now.get(column)):
                     yield {
@@ -41,15 +42,16 @@ def changed_cells(before: Tables, after: Tables) -> Iterator[Row]:
                     }
 
 
-def key_of(row: Row) -> Row:
-    return {name: row[name] for name in KEY_COLUMNS if name in row}
+def key_of(table: str, row: Row) -> Row:
+    key = DECLARED[table].key if table in DECLARED else ()
+    return {name: row.get(name) for name in (*OWNER, *key)}
 
 
-def _by_key(rows: list[Row]) -> dict[tuple[str, int], Row]:
+def _by_key(table: str, rows: list[Row]) -> dict[tuple[str, int], Row]:
     """Rows that share a key are numbered, so that none can hide behind another."""
     seen: Counter[str] = Counter()
     keyed = {}
     for row in rows:
-        seen[key := repr(key_of(row))] += 1
+        seen[key := repr(key_of(table, row))] += 1
         keyed[key, seen[key]] = row
     return keyed

@@ -6,7 +6,8 @@ import pandas as pd
 from site_builder.diff import Record
 from site_builder.diff.pairing import partners
 from site_builder.schema import fields as f
-from site_builder.scoring.games import NOT_SETTLED, Games
+from site_builder.scoring.games import Games
+from site_builder.scoring.statuses import NOT_SETTLED
 from site_builder.stats import Bools
 
 # A spreadsheet rounds the last digits of whatever it saves.

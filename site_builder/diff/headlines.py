@@ -29,8 +29,6 @@ VERDICTS = (
     ("covers", "verdict"),
     ("divergence", "gate"),
 )
-# The table in which each headline figure stands beside its interval.
-TABLE_OF = {"rmse": "gates", "bias": "gates", "sd_z": "cumulative", "brier": "scores", "log_loss": "scores"}
 
 
 def flips(changes: list[Row], explanations: list[Explanation]) -> list[Row]:
@@ -69,11 +67,11 @@ def _is_flip(change: Row) -> bool:
 
 def moves(before: Report, after: Report, explanations: list[Explanation]) -> list[Row]:
     """Largest first, by `size`: the move in half-widths of the earlier interval."""
-    old, new = _first_rows(before), _first_rows(after)
+    old, new = _scores(before), _scores(after)
     moved = []
     for one in explanations:
         for figure, parts in one.parts.items():
-            was, now = (rows.get((TABLE_OF[figure], one.competition, one.model), {}) for rows in (old, new))
+            was, now = (rows.get((one.competition, one.model), {}) for rows in (old, new))
             if parts and isinstance(was.get(figure), float) and isinstance(now.get(figure), float):
                 moved.append(
                     {"competition": one.competition, "model": one.model, "figure": figure}
@@ -83,12 +81,8 @@ def moves(before: Report, after: Report, explanations: list[Explanation]) -> lis
     return sorted(moved, key=lambda move: -(move["size"] or 0))
 
 
-def _first_rows(report: Report) -> dict[tuple[str, str, str], Row]:
-    return {
-        (table, row["competition"], row["model"]): row
-        for table in set(TABLE_OF.values())
-        for row in reversed(report["tables"].get(table, []))
-    }
+def _scores(report: Report) -> dict[tuple[str, str], Row]:
+    return {(row["competition"], row["model"]): row for row in report["tables"]["scores"]}
 
 
 def _measured(before: float, after: float, low: object, high: object) -> Row:

@@ -144,7 +144,7 @@ PARSERS: dict[str, Callable[[Node], Any]] = {
     "as_of": parse_time,
     "aliases": Node.text_mapping,
     "timezone": _timezone,
-    "date_order": lambda node: node.choice(("day_first", "month_first")),
+    "date_order": lambda node: node.choice(("day_first", "month_first", "year_first")),
     "same_dates": Node.flag,
     "margin_sign": lambda node: node.choice(("home_minus_away", "away_minus_home")),
     "spread_sign": lambda node: node.choice(("favourite_negative", "favourite_positive")),

@@ -16,20 +16,22 @@ from site_builder.report.blocks import (
     accuracy,
     commitments,
     divergence,
+    named_games,
+    over_time,
+    overall,
     recalibration,
     reliability,
     rivals,
+    season_progress,
     sigma_bands,
     tails,
+    tournament_chances,
+    tournament_games,
     versus_market,
 )
-from site_builder.report.blocks import over_time as record
-from site_builder.report.blocks import overall as summary
-from site_builder.report.blocks import season_progress as progress
-from site_builder.report.blocks import tournament_chances as chances
-from site_builder.report.blocks import tournament_games as tournament
+from site_builder.report.draft import Draft
 from site_builder.report.history import provenance
-from site_builder.report.rows import Tables, strict
+from site_builder.report.rows import TABLES, Tables, TypedRow
 from site_builder.schema.fields import MARKET_MODEL
 from site_builder.scoring.games import Games, Slice
 from site_builder.scoring.market import QUOTE_STATUSES
@@ -40,19 +42,12 @@ log = logging.getLogger(__name__)
 FORMAT = 1
 Report = dict[str, Any]
 
+# Those with charts come first, so that drawing starts early. Each may use the rows of those before it.
 BLOCKS = (
-    progress,
-    tails,
-    reliability,
-    record,
-    sigma_bands,
-    tournament,
-    accuracy,
-    rivals,
-    versus_market,
-    recalibration,
+    *(season_progress, tails, reliability, over_time, named_games, sigma_bands, tournament_games, accuracy),
+    *(rivals, versus_market, recalibration, overall, divergence),
 )
-ALWAYS_PRESENT = ("summary", "left_out", "kill_criterion", "champion_candidates", "tournament_chances")
+DECLARED = {table.name: table for table in TABLES.values()}
 LARGE_LEDGER = 500_000
 
 
@@ -63,19 +58,18 @@ def build_report(
     promised = snapshot.preregistration
     rules = GateRules(**{**games.scoring.gate, **(promised.gate if promised else {})})
     champions = commitments.champions(games, promised, snapshot.time) if promised else []
-    primary = _primary(games, {(one.competition, one.model) for one, _ in champions})
+    primary = _primary(games, {(one.competition, one.model) for one, *_ in champions})
 
-    tables: Tables = {name: [] for name in ALWAYS_PRESENT}
-    for competition, model, found in _blocks(snapshot, games, champions, rules, primary):
-        whose = {"competition": competition, "model": model}
-        named = {
-            name: [whose | {key: strict(value) for key, value in row.items()} for row in rows]
-            for name, rows in found.items()
-        }
+    tables: Tables = {name: [] for name in DECLARED}
+    for competition, model, rows in _blocks(snapshot, games, champions, rules, primary):
+        found: Tables = {}
+        for row in rows:
+            table = TABLES[type(row)]
+            found.setdefault(table.name, []).append(table.flatten(row, competition, model))
         if on_block:
-            on_block(named)
-        for name, rows in named.items():
-            tables.setdefault(name, []).extend(rows)
+            on_block(found)
+        for name, flat in found.items():
+            tables[name] += flat
     _log_accounts(games, tables)
 
     return {
@@ -92,29 +86,29 @@ def build_report(
 
 
 def _blocks(
-    snapshot: Snapshot, games: Games, champions: list[tuple[Slice, Tables]], rules: GateRules, primary: Slice
-) -> Iterator[tuple[str, str, Tables]]:
-    """Each block's tables, with the competition and model that they belong to."""
-    excluded = snapshot.preregistration.excluded_matches if snapshot.preregistration else None
-    frozen = {one.competition for one, found in champions if found["kill_criterion"][0]["status"] == "fired"}
+    snapshot: Snapshot,
+    games: Games,
+    champions: list[tuple[Slice, commitments.KillCriterion, list[commitments.Candidate]]],
+    rules: GateRules,
+    primary: Slice,
+) -> Iterator[tuple[str, str, Iterable[TypedRow]]]:
+    """Each block's rows, with the competition and model that they belong to."""
+    frozen = {one.competition for one, test, _ in champions if test.status == commitments.Status.FIRED}
     for one in games.slices:
         if len(games.ledger) >= LARGE_LEDGER:
             log.info(printable(f"Scoring {one.competition}, {one.model} …"))
-        so_far: Tables = {}
+        draft = Draft(snapshot, games, one, rules, one.competition in frozen)
         for block in BLOCKS:
-            so_far |= (found := block.tables(games, one))
-            yield one.competition, one.model, found
-        yield one.competition, one.model, summary.tables(games, one, so_far)
-        gaps = divergence.tables(games, one, snapshot.time, rules, excluded, one.competition in frozen)
-        yield one.competition, one.model, gaps
-    for one, found in champions:
-        yield one.competition, one.model, found
+            draft.found.extend(rows := list(block.rows(draft)))
+            yield one.competition, one.model, rows
+    for one, test, candidates in champions:
+        yield one.competition, one.model, [test, *candidates]
     for competition in dict.fromkeys(one.competition for one in games.slices):
-        if row := accuracy.market_scores(games, competition):
-            yield competition, MARKET_MODEL, {"scores": [row]}
+        if row := accuracy.market_scores(games.rivals(competition)):
+            yield competition, MARKET_MODEL, [row]
     if snapshot.tournament:
-        host = chances.host(games, snapshot.tournament, primary)
-        yield host.competition, host.model, {"tournament_chances": chances.rows(snapshot.tournament)}
+        host = tournament_chances.host(games, snapshot.tournament, primary)
+        yield host.competition, host.model, tournament_chances.rows(snapshot.tournament)
 
 
 def report_json(report: Report) -> str:

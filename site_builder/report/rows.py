@@ -1,10 +1,13 @@
-"""The shape of a report's tables, and the verdicts that several blocks share."""
+"""How a table of the report is declared: a typed row, and the columns that tell its rows apart."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from functools import cached_property
+from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 import pandas as pd
 
@@ -12,64 +15,84 @@ from site_builder.schema.csv_form import time_text
 from site_builder.stats import Ints
 from site_builder.stats.intervals import Interval
 
+# Rows as `report.json` and the pages have them.
 Row = dict[str, Any]
 Tables = dict[str, list[Row]]
 
-MIN_GAMES_FOR_VERDICT = 30
-TOO_FEW_GAMES = "too_few_games"
-NOT_MEASURABLY_OFF = "not_measurably_off"
-# Whichever of these a row has identify it, from one report to the next.
-KEY_COLUMNS = (
-    *(
-        "competition",
-        "model",
-        "reason",
-        "cutoff",
-        "games_played",
-        "band",
-        "season",
-        "market",
-        "against",
-        "metric",
-    ),
-    *("outcome", "bin", "period", "change", "from_game", "match_id", "side", "team", "round", "candidate"),
-)
+OWNER = ("competition", "model")
+NO_INTERVAL = Interval(math.nan, 0)
 
 
-class Comparison(StrEnum):
-    BETTER = "better"
-    WORSE = "worse"
-    CANT_TELL_YET = "cant_tell_yet"
+class TypedRow(msgspec.Struct, kw_only=True):
+    """A field that is an `Interval` makes three columns: `x`, `x_low` and `x_high`."""
 
 
-def judge(found: Interval, target: float, below: str, above: str, otherwise: str = NOT_MEASURABLY_OFF) -> str:
-    if found.n < MIN_GAMES_FOR_VERDICT:
-        return TOO_FEW_GAMES
-    return below if found.high < target else above if found.low > target else otherwise
+@dataclass(frozen=True)
+class Table:
+    name: str
+    row: type[TypedRow]
+    key: tuple[str, ...]
+
+    @cached_property
+    def fields(self) -> dict[str, Any]:
+        """With their types, the key first."""
+        types = {field.name: field.type for field in msgspec.structs.fields(self.row)}
+        return {name: types[name] for name in self.key} | types
+
+    @cached_property
+    def columns(self) -> dict[str, Any]:
+        columns: dict[str, Any] = dict.fromkeys(OWNER, str)
+        for name, kind in self.fields.items():
+            columns |= (
+                dict.fromkeys((name, f"{name}_low", f"{name}_high"), float)
+                if kind is Interval
+                else {name: kind}
+            )
+        return columns
+
+    def flatten(self, row: TypedRow, competition: str, model: str) -> Row:
+        values = [competition, model]
+        for name, kind in self.fields.items():
+            value = getattr(row, name)
+            values += (
+                map(strict, (value.value, value.low, value.high)) if kind is Interval else [strict(value)]
+            )
+        return dict(zip(self.columns, values, strict=True))
 
 
-def judge_difference(difference: Interval) -> Comparison:
-    """For a difference of losses, where lower is better."""
-    if difference.n >= MIN_GAMES_FOR_VERDICT:
-        if difference.high < 0 or difference.value == -math.inf:
-            return Comparison.BETTER
-        if difference.low > 0 or difference.value == math.inf:
-            return Comparison.WORSE
-    return Comparison.CANT_TELL_YET
+TABLES: dict[type[TypedRow], Table] = {}
+Declared = TypeVar("Declared", bound=TypedRow)
 
 
-def with_bounds(name: str, found: Interval) -> Row:
-    return {name: found.value, f"{name}_low": found.low, f"{name}_high": found.high}
+def table(name: str, *key: str) -> Callable[[type[Declared]], type[Declared]]:
+    """Declares a table. With no `key`, it has at most one row for each competition and model."""
+
+    def declare(row: type[Declared]) -> type[Declared]:
+        TABLES[row] = Table(name, row, key)
+        return row
+
+    return declare
+
+
+class Fixture(TypedRow, kw_only=True):
+    """What a reader needs to recognise a match."""
+
+    match_id: str
+    home: str | None
+    away: str | None
+    kickoff: str | None
 
 
 def name_games(ledger: pd.DataFrame, rows: Ints) -> list[Row]:
-    """What a reader needs to recognise each of these ledger rows' matches."""
+    """The fields of `Fixture`, for each of these ledger rows."""
+    if not len(rows):
+        return []
     chosen = ledger[["match_id", "home", "away", "kickoff", "kickoff_is_date"]].take(rows)
     columns = {name: chosen[name].tolist() for name in ("match_id", "home", "away")}
     return records(columns | {"kickoff": time_text(chosen, "kickoff").to_pylist()})
 
 
-def records(columns: dict[str, Sequence[Any] | np.ndarray]) -> list[Row]:
+def records(columns: Mapping[str, Any]) -> list[Row]:
     lists = [values.tolist() if isinstance(values, np.ndarray) else values for values in columns.values()]
     return [dict(zip(columns, values, strict=True)) for values in zip(*lists, strict=True)]
 

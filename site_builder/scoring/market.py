@@ -4,6 +4,7 @@ An *offer* is one book's quote of all the sides of one market, at one time and o
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -51,6 +52,11 @@ class Market:
     fixed_line: Bools
     quote_status: Ints
     quote_match: Ints
+
+    @cached_property
+    def is_quoted(self) -> Bools:
+        """For each match, usably or not."""
+        return np.bincount(self.quote_match + 1, minlength=self.volume.shape[1] + 1)[1:] > 0
 
 
 def read_market(quotes: pd.DataFrame, matches: pd.DataFrame) -> Market:

@@ -1,16 +1,22 @@
-"""One model's forecasts as arrays, ready for the statistics."""
+"""The scored table: each forecast's error, z and losses, beside the facts of its match.
+
+A column is worked out for the whole ledger when it is first asked for. A part of the table picks from it.
+"""
 
 import logging
-from collections.abc import Collection
-from dataclasses import dataclass, fields, replace
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtr
+from numpy.typing import NDArray
 
+from site_builder.project.settings import Scoring
 from site_builder.schema import fields as f
 from site_builder.schema.spelling import plain
+from site_builder.scoring.market import Market
 from site_builder.stats import Bools, Floats, Ints, scores
 from site_builder.stats.intervals import Pairings
 
@@ -19,143 +25,291 @@ log = logging.getLogger(__name__)
 # Past this share of level games, a margin and σ do not give the chance of a win.
 MAX_LEVEL_SHARE = 0.02
 
+Values = TypeVar("Values", bound=NDArray[Any])
+
+
+def _at(values: NDArray[Any], positions: Ints) -> NDArray[Any]:
+    """An empty field is one value repeated, and goes on taking no memory."""
+    if values.strides[-1] == 0:
+        return np.broadcast_to(values[..., :1], (*values.shape[:-1], len(positions)))
+    return values.take(positions, axis=-1)
+
+
+class column(Generic[Values]):
+    """Marks a method of `Scored` that gives a value for each row of the whole ledger."""
+
+    def __init__(self, compute: Callable[["Scored"], Values]) -> None:
+        self._compute, self._name = compute, compute.__name__
+
+    def __get__(self, table: "Scored", owner: type) -> Values:
+        if table.whole is table:
+            values: NDArray[Any] = self._compute(table)
+        elif table.within and isinstance(table.within[1], slice):
+            values = getattr(table.within[0], self._name)[..., table.within[1]]
+        else:
+            values = table.pick(getattr(table.whole, self._name))
+        table.__dict__[self._name] = values
+        return cast(Values, values)
+
 
 @dataclass(frozen=True)
-class Sample:
-    """A value for each game; `chances` has a row for each of home, draw and away. NaN means not known."""
+class Line:
+    """A margin or a total: as the model forecast it, as it came out, and as the market closed."""
 
-    row: Ints
-    match: Ints
-    home: Ints
-    away: Ints
-    season: Ints
-    time: f.Times
-    games_played: Floats
-    in_tournament: Bools
-    pred_margin: Floats
+    name: str
+    market: int
+    predicted: Floats
     sigma: Floats
-    pred_total: Floats
-    total_sigma: Floats
-    chances: Floats
-    two_way: Bools
-    margin: Floats
-    total: Floats
-    # By the score, and counting a shoot-out. They differ only when the score is level.
-    outcome: Floats
-    winner: Floats
+    actual: Floats
+    close: Floats
+    open: Floats
+
+    @cached_property
+    def error(self) -> Floats:
+        return self.predicted - self.actual
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    """NaN means not known. Chances have a row for each of home, draw and away."""
+
+    ledger: pd.DataFrame
+    market: Market
+    scoring: Scoring
+    # The ledger's rows that this table holds.
+    row: Ints
+    _whole: "Scored | None" = None
+    # For a part: the table that it is a part of, and where in it.
+    within: "tuple[Scored, Ints | Bools | slice] | None" = None
 
     def __len__(self) -> int:
         return len(self.row)
 
-    def take(self, games: Ints | Bools) -> "Sample":
+    @property
+    def whole(self) -> "Scored":
+        return self if self._whole is None else self._whole
+
+    def take(self, games: Ints | Bools) -> "Scored":
+        """These games, as a table of their own."""
         if games.dtype == bool and games.all():
             return self
-        positions = np.flatnonzero(games) if games.dtype == bool else games
-        arrays = [getattr(self, field.name) for field in fields(self)]
-        if len(positions) and (np.diff(positions) == 1).all():
-            # An unbroken run needs no copy.
-            return Sample(*(array[..., positions[0] : positions[-1] + 1] for array in arrays))
-        return Sample(*(array.take(positions, axis=-1) for array in arrays))
+        return Scored(self.ledger, self.market, self.scoring, self.row[games], self.whole)
+
+    def part(self, games: Ints | Bools | slice) -> "Scored":
+        """These games, resampled with the same draws of teams as this table's other parts."""
+        if isinstance(games, np.ndarray) and games.dtype == bool and games.all():
+            return self
+        return Scored(self.ledger, self.market, self.scoring, self.row[games], self.whole, (self, games))
+
+    def pick(self, values: NDArray[Any]) -> NDArray[Any]:
+        """This table's share of values that are given for every ledger row."""
+        return values[..., self.row[0] : self.row[-1] + 1] if self._is_unbroken else _at(values, self.row)
+
+    def field(self, name: str) -> NDArray[Any]:
+        """A field of the ledger; for one of text, each row's place among its categories, or −1."""
+        values = self.ledger[name].array
+        return self.pick(values.codes if isinstance(values, pd.Categorical) else np.asarray(values))
+
+    def labels(self, name: str) -> list[str]:
+        return list(self.ledger[name].cat.categories.tolist())
 
     @cached_property
-    def schedule(self) -> Pairings:
-        if not len(self) or min(self.home.min(), self.away.min()) < 0:
-            return Pairings(self.home, self.away, self.home, 0)
-        number = np.cumsum(np.bincount(np.append(self.home, self.away)) > 0) - 1
-        home, away, teams = number[self.home], number[self.away], int(number[-1]) + 1
-        pair = np.minimum(home, away) * teams + np.maximum(home, away)
-        return Pairings(home, away, pair if teams * teams < len(self) else pd.factorize(pair)[0], teams)
+    def _is_unbroken(self) -> bool:
+        rows = self.row
+        return bool(len(rows) and rows[-1] - rows[0] == len(rows) - 1 and (rows[1:] > rows[:-1]).all())
 
     @cached_property
+    def pairings(self) -> Pairings:
+        return (
+            self.within[0].pairings.take(self.within[1]) if self.within else Pairings.of(self.home, self.away)
+        )
+
+    # The match.
+
+    @column
+    def match(self) -> Ints:
+        return self.field("match")
+
+    @column
+    def home(self) -> Ints:
+        return self.field("home")
+
+    @column
+    def away(self) -> Ints:
+        return self.field("away")
+
+    @column
+    def season(self) -> Ints:
+        return self.field("season")
+
+    @column
+    def is_neutral(self) -> Bools:
+        return np.asarray(self.field("neutral") == 1)
+
+    @column
+    def time(self) -> f.Times:
+        kickoff = self.field("kickoff")
+        return np.where(np.isnat(kickoff), self.field("settled_at"), kickoff)
+
+    @column
+    def earliest_kickoff(self) -> f.Times:
+        return f.earliest(self.ledger, "kickoff")
+
+    @column
+    def latest_kickoff(self) -> f.Times:
+        return f.latest(self.ledger, "kickoff")
+
+    @column
+    def games_played(self) -> Floats:
+        """By the less experienced side."""
+        return np.asarray(np.minimum(*map(self.field, f.GAMES_PLAYED_FIELDS)))
+
+    @column
+    def in_tournament(self) -> Bools:
+        return self.at_stages(self.scoring.tournament_stages)
+
+    def at_stages(self, names: Collection[str]) -> Bools:
+        """Whatever their case and punctuation."""
+        wanted = set(map(plain, names))
+        is_wanted = np.array([*(plain(stage) in wanted for stage in self.labels("stage")), False])
+        return np.asarray(is_wanted[self.field("stage")])
+
+    # What happened.
+
+    @column
+    def margin(self) -> Floats:
+        return f.margin_of(self.ledger)
+
+    @column
+    def points(self) -> Floats:
+        return np.asarray(self.field("home_score") + self.field("away_score"))
+
+    @column
+    def outcome(self) -> Floats:
+        """In regular time."""
+        by_score = f.outcome_of(self.ledger)
+        return np.where((self.field("overtime") == 1) & ~np.isnan(by_score), f.DRAW, by_score)
+
+    @column
+    def winner(self) -> Floats:
+        """Counting overtime and a shoot-out."""
+        stated = self.field("outcome")
+        return np.where(np.isnan(stated), f.outcome_of(self.ledger), stated)
+
+    def result_for(self, two_way: Bools) -> Floats:
+        """The outcome as a forecast means it: one that offers no draw is about who wins in the end."""
+        return np.where(two_way, self.winner, self.outcome)
+
+    @column
+    def observed(self) -> Floats:
+        return scores.observe(self.result_for(self.two_way), self.two_way)
+
+    # The forecast.
+
+    @column
+    def sigma(self) -> Floats:
+        return self.field("margin_sigma")
+
+    @column
+    def sealed_in_time(self) -> Bools:
+        return np.asarray(f.latest(self.ledger, "first_sealed") <= self.earliest_kickoff)
+
+    @column
+    def issued_in_time(self) -> Bools:
+        """By the ledger's own word."""
+        return np.asarray(f.latest(self.ledger, "issued_at") <= self.earliest_kickoff)
+
+    @column
+    def two_way(self) -> Bools:
+        return np.asarray(np.isnan(self.field("p_draw")))
+
+    @column
+    def chances(self) -> Floats:
+        """As stated, an empty side taking what remains; or else from margin and σ, where ties are rare."""
+        home, draw, away = map(self.field, f.PROBABILITY_FIELDS)
+        draw = np.nan_to_num(draw)
+        chances = np.array([home, draw, away])
+        for side, other in ((f.HOME, away), (f.AWAY, home)):
+            np.copyto(chances[side], np.maximum(1 - draw - other, 0), where=np.isnan(chances[side]))
+        lead = self.field("pred_margin") / self.sigma
+        derived = np.isnan(chances[f.HOME]) & ~np.isnan(lead)
+        if derived.any() and (derived := derived & self._rarely_level()).any():
+            log.info(f"Derived {derived.sum():,} probabilities from margin and σ")
+            chances[::2, derived] = scores.gaussian_chances(lead[derived])[::2] * (1 - draw[derived])
+        chances /= chances.sum(axis=0)
+        return chances
+
+    def _rarely_level(self) -> Bools:
+        outcome, competition = f.outcome_of(self.ledger), self.field("competition")
+        level, settled = (
+            np.bincount(competition, flags) for flags in (outcome == f.DRAW, ~np.isnan(outcome))
+        )
+        return np.asarray((level <= MAX_LEVEL_SHARE * settled)[competition])
+
+    @column
+    def has_chances(self) -> Bools:
+        return np.asarray(~np.isnan(self.chances[f.HOME]))
+
+    @column
+    def three_way(self) -> Bools:
+        """Whether the model ever gives a draw a chance in this competition, which sets the Brier scale."""
+        owner = self.field("competition").astype(np.intp) * len(self.labels("model")) + self.field("model")
+        return np.asarray(np.isin(owner, np.unique(owner[self.chances[f.DRAW] > 0])))
+
+    # How it did.
+
+    @column
     def error(self) -> Floats:
-        return self.pred_margin - self.margin
+        return np.asarray(self.field("pred_margin") - self.margin)
 
-    @cached_property
+    @column
+    def total_error(self) -> Floats:
+        return np.asarray(self.field("pred_total") - self.points)
+
+    @column
     def z(self) -> Floats:
         return self.error / self.sigma
 
-    @cached_property
-    def has_chances(self) -> Bools:
-        return np.asarray(~np.isnan(self.chances[0]))
-
-    @property
-    def result(self) -> Floats:
-        """The outcome as the forecast meant it: a shoot-out settles a two-way forecast."""
-        return np.where(self.two_way, self.winner, self.outcome)
-
-    @cached_property
-    def observed(self) -> Floats:
-        return scores.observe(self.result, self.two_way)
-
-    @cached_property
+    @column
     def log_loss(self) -> Floats:
         return scores.log_loss(self.chances, self.observed)
 
+    @column
+    def brier(self) -> Floats:
+        return scores.brier(self.chances, self.observed, self.three_way)
 
-def with_gaussian_chances(sample: Sample) -> Sample:
-    """Probabilities from margin and σ however often games end level."""
-    derived = _two_way_chances(sample.pred_margin / sample.sigma)
-    return replace(sample, chances=np.where(sample.has_chances, sample.chances, derived))
+    @column
+    def crps(self) -> Floats:
+        return scores.crps(self.error, self.sigma)
 
+    # The market.
 
-def at_stages(ledger: pd.DataFrame, names: Collection[str]) -> Bools:
-    """Which rows are at one of these stages, whatever their case and punctuation."""
-    wanted, stages = set(map(plain, names)), ledger["stage"].cat
-    return np.asarray(
-        np.array([*(plain(stage) in wanted for stage in stages.categories), False])[stages.codes]
-    )
+    def of_match(self, values: NDArray[Any]) -> NDArray[Any]:
+        """For each of these games, the value that is given for its match."""
+        return _at(values, self.match)
 
+    @cached_property
+    def market_chances(self) -> Floats:
+        return self.of_match(self.market.close.chances)
 
-def sample_of(ledger: pd.DataFrame, tournament_stages: Collection[str]) -> Sample:
-    """Every row of the ledger."""
+    @cached_property
+    def spread(self) -> Line:
+        """As the home side's margin."""
+        lines = (self.of_match(at.margin) for at in (self.market.close, self.market.open))
+        return Line("spread", f.SPREAD, self.field("pred_margin"), self.sigma, self.margin, *lines)
 
-    def values(name: str) -> Floats:
-        return np.asarray(ledger[name].to_numpy())
+    @cached_property
+    def total(self) -> Line:
+        lines = (self.of_match(at.total) for at in (self.market.close, self.market.open))
+        return Line(
+            "total", f.TOTAL, self.field("pred_total"), self.field("total_sigma"), self.points, *lines
+        )
 
-    def codes(name: str) -> Ints:
-        return np.asarray(ledger[name].cat.codes.to_numpy(), np.int32)
+    @property
+    def lines(self) -> tuple[Line, Line]:
+        return self.spread, self.total
 
-    margin = f.margin_of(ledger)
-    outcome = f.outcome_of(ledger)
-    competition = codes("competition")
-    level, settled = (np.bincount(competition, flags) for flags in (outcome == f.DRAW, ~np.isnan(outcome)))
-    kickoff = values("kickoff")
-    return Sample(
-        row=np.arange(len(ledger)),
-        match=ledger["match"].to_numpy(),
-        home=codes("home"),
-        away=codes("away"),
-        season=codes("season"),
-        time=np.where(np.isnat(kickoff), values("settled_at"), kickoff),
-        games_played=np.minimum(*map(values, f.GAMES_PLAYED_FIELDS)),
-        in_tournament=at_stages(ledger, tournament_stages),
-        pred_margin=values("pred_margin"),
-        sigma=values("margin_sigma"),
-        pred_total=values("pred_total"),
-        total_sigma=values("total_sigma"),
-        chances=_chances(ledger, (level <= MAX_LEVEL_SHARE * settled)[competition]),
-        two_way=np.isnan(values("p_draw")),
-        margin=margin,
-        total=values("home_score") + values("away_score"),
-        outcome=outcome,
-        winner=np.where(np.isnan(values("outcome")), outcome, values("outcome")),
-    )
-
-
-def _two_way_chances(lead: Floats) -> Floats:
-    """From margin / σ. Each tail apart, since 1 − Φ rounds to 0 long before Φ does."""
-    return np.array([ndtr(lead), 0 * lead, ndtr(-lead)])
-
-
-def _chances(ledger: pd.DataFrame, rarely_level: Bools) -> Floats:
-    home, draw, away = (ledger[field].to_numpy() for field in f.PROBABILITY_FIELDS)
-    draw = np.where(np.isnan(draw), 0, draw)
-    chances = np.array([home, draw, away])
-    for side, other in ((0, away), (2, home)):
-        np.copyto(chances[side], np.maximum(1 - draw - other, 0), where=np.isnan(chances[side]))
-    lead = ledger["pred_margin"].to_numpy() / ledger["margin_sigma"].to_numpy()
-    derived = np.isnan(chances[0]) & rarely_level & ~np.isnan(lead)
-    if derived.any():
-        log.info(f"Derived {derived.sum():,} probabilities from margin and σ")
-        chances[::2, derived] = _two_way_chances(lead[derived])[::2] * (1 - draw[derived])
-    return np.asarray(chances / chances.sum(axis=0))
+    def aligned(self, other: "Scored", values: Floats) -> Floats:
+        """Values of another table's games, for the same matches here; NaN for a match that it lacks."""
+        position = pd.Index(other.match).get_indexer(self.match)
+        return np.concatenate([values, np.full((*values.shape[:-1], 1), np.nan)], axis=-1)[..., position]

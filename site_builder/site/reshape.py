@@ -6,7 +6,8 @@ from typing import Any
 from markupsafe import Markup
 
 from site_builder.report.assemble import Report
-from site_builder.report.rows import MIN_GAMES_FOR_VERDICT, Row
+from site_builder.report.rows import Row
+from site_builder.report.verdicts import MIN_GAMES_FOR_VERDICT
 from site_builder.site.views import View
 
 

@@ -29,10 +29,23 @@ class Pairings:
     pair: Ints
     teams: int
 
+    @classmethod
+    def of(cls, home: Ints, away: Ints) -> "Pairings":
+        """From any numbers for the teams, with −1 for one that is not known."""
+        if not len(home) or min(home.min(), away.min()) < 0:
+            return cls(home, away, home, 0)
+        number = np.cumsum(np.bincount(np.append(home, away)) > 0) - 1
+        home, away, teams = number[home], number[away], int(number[-1]) + 1
+        pair = np.minimum(home, away) * teams + np.maximum(home, away)
+        # Sums by pair are counted in an array, which must not be much longer than the games.
+        return cls(
+            home, away, pair if teams * teams < len(home) else np.unique(pair, return_inverse=True)[1], teams
+        )
+
     def take(self, games: Ints | Bools | slice) -> "Pairings":
         return Pairings(self.home[games], self.away[games], self.pair[games], self.teams)
 
-    def by_team(self, values: Floats) -> Floats:
+    def by_team(self, values: Floats | Bools) -> Floats:
         return np.asarray(
             np.bincount(self.home, values, self.teams) + np.bincount(self.away, values, self.teams), float
         )
@@ -51,18 +64,18 @@ class Interval:
         return self.low > value or self.high < value
 
 
-def interval(statistic: Statistic, schedule: Pairings, level: float = 0.95) -> Interval:
+def interval(statistic: Statistic, pairings: Pairings, level: float = 0.95) -> Interval:
     n = statistic.n
     if n < 2 or not statistic.terms:
         exact = statistic.value if n >= 2 and np.isfinite(statistic.value) else np.nan
         return Interval(statistic.value, n, exact, exact)
     naive = float(np.square(statistic.influence).sum())
     sums = (
-        np.array([schedule.by_team(term) for term in statistic.terms]) if schedule.teams else np.zeros((1, 0))
+        np.array([pairings.by_team(term) for term in statistic.terms]) if pairings.teams else np.zeros((1, 0))
     )
     units = int(np.count_nonzero(sums.any(axis=0)))
     by_team = units >= MIN_TEAMS
-    variance = max(_variance(statistic.influence, schedule, units), naive) if by_team else naive
+    variance = max(_variance(statistic.influence, pairings, units), naive) if by_team else naive
     if not by_team:
         sums, units = np.array([term[statistic.present] for term in statistic.terms]), n
     sums = _grouped(sums)
@@ -80,9 +93,9 @@ def interval(statistic: Statistic, schedule: Pairings, level: float = 0.95) -> I
     )
 
 
-def share_interval(hits: Floats, schedule: Pairings) -> Interval:
+def share_interval(hits: Floats, pairings: Pairings) -> Interval:
     """Never narrower than Wilson's interval: resampling five wins in five games shows no doubt at all."""
-    found = interval(mean(hits), schedule)
+    found = interval(mean(hits), pairings)
     if not found.n:
         return found
     low, high = wilson(np.array(found.value), found.n)
@@ -99,10 +112,10 @@ def wilson(share: Floats, n: int) -> tuple[Floats, Floats]:
     return np.maximum(centre - half, 0), np.minimum(centre + half, 1)
 
 
-def _variance(influence: Floats, schedule: Pairings, teams: int) -> float:
+def _variance(influence: Floats, pairings: Pairings, teams: int) -> float:
     """(Σ S_t² − Σ S_p²) · T(T − 1) / ((T − 2)(T − 3)), with S the sums of ψ by team and by pair of teams."""
     shared = (
-        np.square(schedule.by_team(influence)).sum() - np.square(np.bincount(schedule.pair, influence)).sum()
+        np.square(pairings.by_team(influence)).sum() - np.square(np.bincount(pairings.pair, influence)).sum()
     )
     return float(shared * teams * (teams - 1) / ((teams - 2) * (teams - 3)))
 

@@ -10,16 +10,17 @@ from site_builder.stats import Bools, Floats
 
 
 def observe(outcome: Floats, two_way: Bools) -> Floats:
-    """`outcome` is 0, 1 or 2, in the order of the rows."""
-    half = 0.5 * ((outcome == 1) & two_way)
+    """`outcome` is 0, 1 or 2, in the order of the rows, or NaN for a game that has none yet."""
+    half = np.where(np.isnan(outcome), np.nan, 0.5 * ((outcome == 1) & two_way))
     return np.array([(outcome == 0) + half, (outcome == 1) - 2 * half, (outcome == 2) + half])
 
 
-def brier(forecast: Floats, observed: Floats, three_way: bool) -> Floats:
+def brier(forecast: Floats, observed: Floats, three_way: Bools | bool) -> Floats:
     """The sum over three outcomes (0 to 2), or (p − y)² for two (0 to 1). Brier 1950."""
-    if not three_way:
-        return np.asarray(np.square(forecast[0] - observed[0]))
-    return np.asarray(np.square(forecast - observed).sum(axis=0))
+    of_home = np.square(forecast[0] - observed[0])
+    if not np.any(three_way):
+        return np.asarray(of_home)
+    return np.asarray(np.where(three_way, np.square(forecast - observed).sum(axis=0), of_home))
 
 
 def brier_realized(forecast: Floats, observed: Floats) -> Floats:
@@ -32,8 +33,8 @@ def log_loss(forecast: Floats, observed: Floats) -> Floats:
     loss = np.zeros(forecast.shape[1])
     with np.errstate(divide="ignore"):
         for chance, happened in zip(forecast, observed, strict=True):
-            # Where it did not happen, 1 is added so that the logarithm is finite. It is then multiplied by 0.
-            loss -= happened * np.log(chance + (happened == 0))
+            loss -= happened * np.log(chance, out=np.zeros(len(loss)), where=happened > 0)
+    loss[np.isnan(forecast[0])] = np.nan
     return loss
 
 
@@ -54,6 +55,16 @@ def gaussian_log_loss(error: Floats, sigma: Floats) -> Floats:
     return np.asarray(np.log(sigma) + np.square(error / sigma) / 2 + np.log(2 * np.pi) / 2)
 
 
+def gaussian_chances(lead: Floats) -> Floats:
+    """From margin / σ. Each tail apart, since 1 − Φ rounds to 0 long before Φ does."""
+    return np.array([ndtr(lead), np.where(np.isnan(lead), np.nan, 0), ndtr(-lead)])
+
+
+def home_lead(chances: Floats) -> Floats:
+    """Half the home side's chance less the away side's: from the other side, only its sign changes."""
+    return np.asarray((chances[0] - chances[2]) / 2)
+
+
 def without_draw(forecast: Floats, where: Bools) -> Floats:
     """Each side's chance given that there is a winner."""
     if not where.any():
@@ -70,4 +81,4 @@ def over_same_outcomes(a: Floats, b: Floats) -> tuple[Floats, Floats, Bools]:
 
 def uniform(like: Floats) -> Floats:
     """Equal chances for the outcomes that each of these forecasts allows."""
-    return np.asarray(np.where(like[1] > 0, 1 / 3, np.array([[0.5], [0], [0.5]])) + 0 * like[0])
+    return np.where(np.isnan(like[0]), np.nan, np.where(like[1] > 0, 1 / 3, np.array([[0.5], [0], [0.5]])))

@@ -5,6 +5,7 @@ A game whose value is NaN is absent: it adds nothing to any sum.
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -13,13 +14,18 @@ from site_builder.stats import Bools, Floats
 
 @dataclass(frozen=True)
 class Statistic:
-    """`from_sums` takes the sum of each term. `influence` is ψ, each game's pull on the value."""
+    """`from_sums` takes the sum of each term."""
 
     value: float
     present: Bools
-    terms: tuple[Floats, ...]
+    terms: tuple[Floats | Bools, ...]
     from_sums: Callable[[Floats], Floats]
-    influence: Floats
+    find_influence: Callable[[], Floats]
+
+    @cached_property
+    def influence(self) -> Floats:
+        """ψ, each game's pull on the value. Only an interval needs it."""
+        return self.find_influence()
 
     @property
     def n(self) -> int:
@@ -33,7 +39,7 @@ def _present(x: Floats) -> tuple[Floats, Bools, int]:
 
 
 def _undefined(present: Bools, value: float = np.nan) -> Statistic:
-    return Statistic(value, present, (), lambda sums: sums, np.zeros(len(present)))
+    return Statistic(value, present, (), lambda sums: sums, lambda: np.zeros(len(present)))
 
 
 def mean(x: Floats) -> Statistic:
@@ -42,8 +48,9 @@ def mean(x: Floats) -> Statistic:
         value = float(x.sum() / n) if n else np.nan
     if not np.isfinite(value):
         return _undefined(present, value)
-    count = present.astype(float)
-    return Statistic(value, present, (count, x), lambda sums: sums[1] / sums[0], (x - value * count) / n)
+    return Statistic(
+        value, present, (present, x), lambda sums: sums[1] / sums[0], lambda: (x - value * present) / n
+    )
 
 
 def rmse(error: Floats) -> Statistic:
@@ -56,7 +63,7 @@ def rmse(error: Floats) -> Statistic:
         square.present,
         square.terms,
         lambda sums: np.sqrt(sums[1] / sums[0]),
-        square.influence / (2 * value),
+        lambda: square.influence / (2 * value),
     )
 
 
@@ -76,7 +83,7 @@ def sd(x: Floats) -> Statistic:
         present,
         (count, centred, squares),
         lambda sums: np.sqrt((sums[2] - sums[1] ** 2 / sums[0]) / (sums[0] - 1)),
-        (squares - variance * count) / (2 * variance**0.5 * n),
+        lambda: (squares - variance * count) / (2 * variance**0.5 * n),
     )
 
 
@@ -93,7 +100,7 @@ def slope(x: Floats, y: Floats) -> Statistic:
         present,
         (present.astype(float), x, y, x * x, x * y),
         lambda sums: (sums[4] - sums[1] * sums[2] / sums[0]) / (sums[3] - sums[1] ** 2 / sums[0]),
-        x * (y - value * x) / spread,
+        lambda: x * (y - value * x) / spread,
     )
 
 
@@ -107,7 +114,7 @@ def difference(a: Statistic, b: Statistic) -> Statistic:
         a.present | b.present,
         a.terms + b.terms,
         lambda sums: a.from_sums(sums[:split]) - b.from_sums(sums[split:]),
-        a.influence - b.influence,
+        lambda: a.influence - b.influence,
     )
 
 

@@ -163,7 +163,9 @@ def test_every_row_of_every_table_has_a_key_of_its_own(project):
         *("--odds", project.write("o.csv", simulate_odds(ledger)), "--tournament", "chances.json"),
         *("--as-of", "2026-03-19T12:00Z"),
     )
-    repeats = [name for name, rows in tables.items() if len({repr(key_of(row)) for row in rows}) < len(rows)]
+    repeats = [
+        name for name, rows in tables.items() if len({repr(key_of(name, row)) for row in rows}) < len(rows)
+    ]
     assert repeats == []
     assert tables["divergence"]
 

@@ -1,130 +1,108 @@
 """Scores over every settled game, beside three baselines on the same games."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from site_builder.report.paired import compare_errors, compare_losses, on_common_ground
-from site_builder.report.rows import Row, Tables, with_bounds
-from site_builder.schema.fields import MARKET_MODEL
-from site_builder.scoring.games import Games, Slice
-from site_builder.scoring.scored import Sample
+from site_builder.report.comparison import Comparison, compare
+from site_builder.report.draft import Draft
+from site_builder.report.rows import NO_INTERVAL, TypedRow, table
+from site_builder.schema import fields as f
+from site_builder.scoring.games import Slice
+from site_builder.scoring.paired import Paired, base_rate, base_rate_error, pair_chances, pair_errors
+from site_builder.scoring.scored import Scored
+from site_builder.scoring.summarise import Summary
 from site_builder.stats import Floats, scores
-from site_builder.stats.intervals import interval
-from site_builder.stats.statistics import average, mean, rmse, sd
-
-BASELINES = ("uniform", "base_rate", "market")
-METRICS = ("log_loss", "brier", "rps", "crps", "rmse")
+from site_builder.stats.intervals import Interval
+from site_builder.stats.statistics import average, sd
 
 
-def tables(games: Games, of: Slice) -> Tables:
-    sample = of.settled
-    losses = _losses(sample.chances, sample.observed, of.three_way)
-    crps = scores.crps(sample.error, sample.sigma)
-    rows = [row for row in _baselines(games, of, losses, crps) if row["n"]]
-    if not of.three_way:
-        rows += [row | {"metric": "rps"} for row in rows if row["metric"] == "brier"]
-    return {"scores": [_scores(sample, losses | {"crps": crps})], "baselines": sorted(rows, key=_place)}
+@table("scores")
+class Scores(TypedRow, kw_only=True):
+    """The headline figures. `n` counts the games with a probability, if any has one."""
+
+    n: int
+    n_settled: int
+    n_impossible: int = 0
+    log_loss: Interval
+    brier: Interval
+    brier_realized: float
+    rps: Interval
+    crps: Interval = NO_INTERVAL
+    rmse: Interval = NO_INTERVAL
+    mae: float = np.nan
+    bias: Interval = NO_INTERVAL
+    sd_z: Interval = NO_INTERVAL
 
 
-def _scores(sample: Sample, losses: dict[str, Floats]) -> Row:
-    found = {metric: interval(mean(values), sample.schedule) for metric, values in losses.items()}
-    found = {"rps": found["brier"], "rmse": interval(rmse(sample.error), sample.schedule)} | found
-    realized = average(scores.brier_realized(sample.chances, sample.observed))
-    row = {"n": int(sample.has_chances.sum()) or len(sample), "brier_realized": realized}
-    row["n_impossible"] = int(np.isinf(losses["log_loss"]).sum())
-    for metric in METRICS:
-        row |= with_bounds(metric, found[metric])
-    return row
+@table("baselines", "against", "metric")
+class Baseline(Comparison, kw_only=True):
+    against: str
+    other_score: float
 
 
-def _baselines(games: Games, of: Slice, losses: dict[str, Floats], crps: Floats) -> Iterator[Row]:
-    sample, close = of.settled, games.market.close
-
-    def compared(against: str, ours: dict[str, Floats], chances: Floats) -> Iterator[Row]:
-        for metric, theirs in _losses(chances, sample.observed, of.three_way).items():
-            yield {
-                "against": against,
-                "metric": metric,
-                **compare_losses(ours[metric], theirs, sample.schedule),
-            }
-
-    if sample.has_chances.any():
-        yield from compared("uniform", losses, scores.uniform(sample.chances))
-        yield from compared("base_rate", losses, base_rate(sample))
-    mean_margin = average(sample.margin[~np.isnan(sample.error)])
-    yield from _against_margins("base_rate", sample, crps, mean_margin - sample.margin)
-    if of.model == MARKET_MODEL:
-        return
-    if not np.isnan(close.chances[0, sample.match]).all():
-        ours, market, observed = on_common_ground(sample, close.chances[:, sample.match])
-        yield from compared("market", _losses(ours, observed, of.three_way), market)
-    yield from _against_margins("market", sample, crps, close.margin[sample.match] - sample.margin)
-
-
-def _place(row: Row) -> tuple[int, int]:
-    return BASELINES.index(row["against"]), METRICS.index(row["metric"])
-
-
-def base_rate(sample: Sample) -> Floats:
-    """How often each outcome happened in these games, among those that each forecast allows."""
-    rates = np.empty_like(sample.chances)
-    allows_draw = sample.chances[1] > 0
-    for games in (allows_draw, ~allows_draw):
-        counted = games & sample.has_chances
-        np.copyto(
-            rates, (sample.observed * counted).sum(axis=1, keepdims=True) / max(counted.sum(), 1), where=games
-        )
-    return np.asarray(rates + 0 * sample.chances[0])
-
-
-def _losses(chances: Floats, observed: Floats, three_way: bool) -> dict[str, Floats]:
-    """With two outcomes RPS is the Brier score, so it is not worked out twice."""
-    losses = {
-        "brier": scores.brier(chances, observed, three_way),
-        "log_loss": scores.log_loss(chances, observed),
-    }
-    return losses | {"rps": scores.ranked_probability_score(chances, observed)} if three_way else losses
-
-
-def _against_margins(against: str, sample: Sample, crps: Floats, error: Floats) -> list[Row]:
-    """A baseline has no σ of its own, so for CRPS it is given the spread of its own errors."""
-    if np.isnan(error).all():
-        return []
-    rows = [{"against": against, "metric": "rmse", **compare_errors(sample.error, error, sample.schedule)}]
-    if (sigma := sd(error).value) > 0 and not np.isnan(crps).all():
-        rows.append(
-            {
-                "against": against,
-                "metric": "crps",
-                **compare_losses(crps, scores.crps(error, sigma), sample.schedule),
-            }
-        )
-    return rows
-
-
-def market_scores(games: Games, competition: str) -> Row | None:
-    """The de-vigged close as a model of its own, over the competition's settled games that have prices."""
-    rivals = games.rivals(competition)
-    if any(one.model == MARKET_MODEL for one in rivals):
-        return None
-    match, first = np.unique(np.concatenate([one.settled.match for one in rivals]), return_index=True)
-    priced = ~np.isnan(games.market.close.chances[0, match])
-    if not priced.any():
-        return None
-    chances = games.market.close.chances[:, match[priced]]
-    outcome, winner = (
-        np.concatenate([getattr(one.settled, name) for one in rivals])[first[priced]]
-        for name in ("outcome", "winner")
+def rows(draft: Draft) -> Iterator[TypedRow]:
+    games, three_way = draft.of.settled, draft.of.three_way
+    overall = Summary(games)
+    found = {name: overall.interval(name) for name in ("log_loss", "brier", "crps", "rmse", "bias", "sd_z")}
+    yield Scores(
+        n=int(games.has_chances.sum()) or len(games),
+        n_settled=len(games),
+        n_impossible=int(np.isinf(games.log_loss).sum()),
+        brier_realized=average(scores.brier_realized(games.chances, games.observed)),
+        rps=overall.interval("rps") if three_way else found["brier"],
+        mae=overall.value("mae"),
+        **found,
     )
-    two_way = chances[1] == 0
-    observed = scores.observe(np.where(two_way, winner, outcome), two_way)
-    figures = {
-        metric: average(values) for metric, values in _losses(chances, observed, not two_way.all()).items()
+    baselines: dict[str, tuple[Floats, Floats | None]] = {
+        "uniform": (scores.uniform(games.chances), None),
+        "base_rate": (base_rate(games), base_rate_error(games)),
     }
-    return {
-        "n": int(priced.sum()),
-        "brier_realized": average(scores.brier_realized(chances, observed)),
-        "rps": figures["brier"],
-        "crps": None,
-    } | figures
+    if not draft.is_market:
+        baselines["market"] = (games.market_chances, games.spread.close - games.margin)
+    for against, (chances, error) in baselines.items():
+        for paired in _pairs(games, chances, error, three_way):
+            if paired.n:
+                yield Baseline(against=against, other_score=paired.scores[1], **compare(paired))
+
+
+def _pairs(games: Scored, chances: Floats, error: Floats | None, three_way: bool) -> Iterator[Paired]:
+    if not np.isnan(chances[f.HOME]).all():
+        yield pair_chances(games, chances)
+        yield (brier := pair_chances(games, chances, "brier"))
+        yield pair_chances(games, chances, "rps") if three_way else replace(brier, metric="rps")
+    if error is not None and not np.isnan(error).all():
+        # A baseline has no σ of its own, so for CRPS it is given the spread of its own errors.
+        if (sigma := sd(error).value) > 0:
+            yield Paired.of(games, "crps", games.crps, scores.crps(error, sigma))
+        yield pair_errors(games, games.error, error)
+
+
+def market_scores(rivals: list[Slice]) -> Scores | None:
+    """The de-vigged close as a model of its own, over a competition's settled games that have prices."""
+    whole = rivals[0].settled.whole
+    if not len(whole.market.quote_status) or any(one.model == f.MARKET_MODEL for one in rivals):
+        return None
+    every = whole.take(np.concatenate([one.settled.row for one in rivals]))
+    games = every.take(np.unique(every.match, return_index=True)[1])
+    games = games.take(~np.isnan(games.market_chances[f.HOME]))
+    if not len(games):
+        return None
+    chances = games.market_chances
+    two_way = chances[f.DRAW] == 0
+    observed = scores.observe(games.result_for(two_way), two_way)
+    losses = {
+        "log_loss": scores.log_loss(chances, observed),
+        "brier": scores.brier(chances, observed, not two_way.all()),
+        "rps": scores.ranked_probability_score(chances, observed),
+    }
+    found = {name: Interval(average(loss), len(games)) for name, loss in losses.items()}
+    return Scores(
+        n=len(games),
+        n_settled=len(games),
+        brier_realized=average(scores.brier_realized(chances, observed)),
+        log_loss=found["log_loss"],
+        brier=found["brier"],
+        rps=found["rps"],
+    )

@@ -1,86 +1,88 @@
 """Upcoming matches: where model and market differ, and whether the volatility gate lets the gap stand."""
 
-from datetime import datetime
+from collections.abc import Iterator
 
 import numpy as np
 
-from site_builder.project.settings import GateRules
-from site_builder.report.rows import Row, Tables, name_games
+from site_builder.report.draft import Draft
+from site_builder.report.rows import Fixture, Row, TypedRow, name_games, table
 from site_builder.schema import fields as f
-from site_builder.scoring.games import Games, Slice
-from site_builder.scoring.scored import Sample
+from site_builder.scoring.scored import Line, Scored
 from site_builder.stats import Bools, scores
 
 
-def tables(
-    games: Games,
-    of: Slice,
-    time: datetime | None,
-    rules: GateRules,
-    excluded: tuple[str, ...] | None,
-    frozen: bool,
-) -> Tables:
-    now = np.datetime64(time or "NaT", "us")
-    upcoming = of.unsettled.take(~(f.latest(games.ledger, "kickoff")[of.unsettled.row] <= now))
-    close = games.market.close
-    ours, theirs, _ = scores.over_same_outcomes(upcoming.chances, close.chances[:, upcoming.match])
-    lines = {
-        f.SPREAD: (upcoming.pred_margin, close.margin[upcoming.match]),
-        f.TOTAL: (upcoming.pred_total, close.total[upcoming.match]),
-    }
-    edges: list[Row] = []
-    gaps: list[Row] = []
-    if not frozen and of.model != f.MARKET_MODEL:
-        priced = np.flatnonzero(~np.isnan(ours[0] + theirs[0]))
-        for at, (name, gate) in zip(
-            priced, _gated(games, upcoming.take(priced), f.MONEYLINE, now, rules, excluded), strict=True
-        ):
-            edges += [
-                name | {"side": f.OUTCOMES[side], "p_model": p, "q_market": q, "edge": p - q} | gate
-                for side, (p, q) in enumerate(zip(ours[:, at], theirs[:, at], strict=True))
-                if side != f.DRAW or q > 0
-            ]
-        for market, (predicted, line) in lines.items():
-            lined = np.flatnonzero(~np.isnan(predicted + line))
-            gaps += [
-                name
-                | {
-                    "market": f.WORDS["market"][market],
-                    "model_line": predicted[at],
-                    "market_line": line[at],
-                    "gap": predicted[at] - line[at],
-                }
-                | gate
-                for at, (name, gate) in zip(
-                    lined, _gated(games, upcoming.take(lined), market, now, rules, excluded), strict=True
-                )
-            ]
-    gaps.sort(key=lambda row: (row["kickoff"] or "", row["match_id"]))
-    state = {
-        "frozen": frozen,
-        "n_upcoming": len(upcoming),
-        "n_priced": len({row["match_id"] for row in edges + gaps}),
-        "n_fired": len({row["match_id"] for row in edges + gaps if row["rules"]}),
-    }
-    return {"divergence": edges, "line_divergence": gaps, "divergence_state": [state]}
+class Gated(Fixture, kw_only=True):
+    gate: str
+    rules: list[str]
+    not_checked: list[str]
 
 
-def _gated(
-    games: Games,
-    sample: Sample,
-    market: int,
-    now: np.datetime64,
-    rules: GateRules,
-    excluded: tuple[str, ...] | None,
-) -> list[tuple[Row, Row]]:
-    if not len(sample):
-        return []
-    names = name_games(games.ledger, sample.row)
-    rows = games.ledger[["kickoff", "kickoff_is_date"]].take(sample.row)
-    soonest, latest = ((edge(rows, "kickoff") - now) / f.HOUR for edge in (f.earliest, f.latest))
-    volume = games.market.volume[market, sample.match]
+@table("divergence", "match_id", "side")
+class Edge(Gated, kw_only=True):
+    side: str
+    p_model: float
+    q_market: float
+    edge: float
+
+
+@table("line_divergence", "match_id", "market")
+class LineGap(Gated, kw_only=True):
+    market: str
+    model_line: float
+    market_line: float
+    gap: float
+
+
+@table("divergence_state")
+class DivergenceState(TypedRow, kw_only=True):
+    frozen: bool
+    n_upcoming: int
+    n_priced: int
+    n_fired: int
+
+
+def rows(draft: Draft) -> Iterator[TypedRow]:
+    upcoming = draft.upcoming
+    found: list[Gated] = []
+    if len(upcoming) and not (draft.is_frozen or draft.is_market):
+        gaps = [gap for line in upcoming.lines for gap in _gaps(draft, upcoming, line)]
+        found = [*_edges(draft, upcoming), *sorted(gaps, key=lambda row: (row.kickoff or "", row.match_id))]
+    yield from found
+    yield DivergenceState(
+        frozen=draft.is_frozen,
+        n_upcoming=len(upcoming),
+        n_priced=len({row.match_id for row in found}),
+        n_fired=len({row.match_id for row in found if row.rules}),
+    )
+
+
+def _edges(draft: Draft, games: Scored) -> Iterator[Edge]:
+    ours, theirs, _ = scores.over_same_outcomes(games.chances, games.market_chances)
+    priced = np.flatnonzero(~np.isnan(ours[f.HOME] + theirs[f.HOME]))
+    for at, gated in zip(priced, _gated(draft, games.take(priced), f.MONEYLINE), strict=True):
+        for side, p, q in zip(f.OUTCOMES, ours[:, at], theirs[:, at], strict=True):
+            if side != "draw" or q > 0:
+                yield Edge(side=side, p_model=p, q_market=q, edge=p - q, **gated)
+
+
+def _gaps(draft: Draft, games: Scored, line: Line) -> Iterator[LineGap]:
+    lined = np.flatnonzero(~np.isnan(line.predicted + line.close))
+    for at, gated in zip(lined, _gated(draft, games.take(lined), line.market), strict=True):
+        ours, theirs = line.predicted[at], line.close[at]
+        yield LineGap(market=line.name, model_line=ours, market_line=theirs, gap=ours - theirs, **gated)
+
+
+def _gated(draft: Draft, games: Scored, market: int) -> Iterator[Row]:
+    """The fields of `Gated`."""
+    if not len(games):
+        return
+    rules, promised = draft.gate_rules, draft.snapshot.preregistration
+    excluded = promised.excluded_matches if promised else None
+    names = name_games(games.ledger, games.row)
+    soonest, latest = ((edge - draft.now) / f.HOUR for edge in (games.earliest_kickoff, games.latest_kickoff))
+    volume = games.of_match(games.market.volume[market])
     first, last, _ = scores.over_same_outcomes(
-        games.market.open.chances[:, sample.match], games.market.close.chances[:, sample.match]
+        games.of_match(games.market.open.chances), games.market_chances
     )
     move = np.round(np.abs(last - first).max(axis=0), 9)
     listed = np.array([name["match_id"] in (excluded or ()) for name in names])
@@ -92,9 +94,7 @@ def _gated(
         "line_move": (move > rules.max_line_move, move <= rules.max_line_move),
         "settlement_proximity": (latest <= rules.settlement_hours, soonest > rules.settlement_hours),
     }
-    gated = []
     for at, name in enumerate(names):
         fired = [rule for rule, (fires, _) in checks.items() if fires[at]]
         unchecked = [rule for rule, (fires, passes) in checks.items() if not (fires[at] or passes[at])]
-        gated.append((name, {"gate": "FIRED" if fired else "OPEN", "rules": fired, "not_checked": unchecked}))
-    return gated
+        yield name | {"gate": "FIRED" if fired else "OPEN", "rules": fired, "not_checked": unchecked}

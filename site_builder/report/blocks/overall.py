@@ -1,69 +1,96 @@
-"""The header figures, and an account of every row and quote."""
+"""The Calibration page's header figures, and an account of every row and quote."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from site_builder.report.rows import Row, Tables
-from site_builder.schema import fields as f
-from site_builder.scoring.games import Games, Slice
+from site_builder.report.blocks.season_progress import Cumulative, Gates
+from site_builder.report.draft import Draft
+from site_builder.report.rows import TypedRow, table
+from site_builder.report.verdicts import Verdict
 from site_builder.scoring.market import QUOTE_STATUSES
-from site_builder.scoring.scored import Sample
-from site_builder.stats.statistics import average, root_mean_square, sd
 
 
-def tables(games: Games, of: Slice, found: Tables) -> Tables:
-    """`found` holds the other blocks' tables."""
-    scored, gates = of.above_floor, found["gates"][0]
-    error, z = of.settled.error[scored], of.settled.z[scored]
-    in_order = of.settled.season[scored & (of.settled.season >= 0)]
-    seasons = games.ledger["season"].cat.categories
-    summary = {
-        "n_rows": len(of.statuses),
-        "n_settled": len(of.settled),
-        "n_scored": len(error),
-        "n_with_margin": int((~np.isnan(error)).sum()),
-        "n_with_sigma": int((~np.isnan(z)).sum()),
-        "n_with_probability": int(of.settled.has_chances.sum()),
-        "states_sigma": not np.isnan(of.settled.sigma[scored]).all(),
-        "main_metric": _main_metric(of.settled),
-        "min_games": of.floor,
-        "floor_reason": of.floor_reason,
-        "seasons": max(np.count_nonzero(np.bincount(in_order)), min(len(error), 1)),
-        "first_season": seasons[in_order[0]] if len(in_order) else None,
-        "last_season": seasons[in_order[-1]] if len(in_order) else None,
-        "three_way": of.three_way,
-        "rmse": root_mean_square(error),
-        "bias": average(error),
-        "sd_z": sd(z).value,
-        "sigma_status": found["cumulative"][0]["status"] if len(error) else None,
-        "mean_gate": gates["mean_gate"],
-        "sigma_gate": gates["sigma_gate"],
-        "declared_mean_gate": games.scoring.declared_gates.get("mean"),
-        "declared_sigma_gate": games.scoring.declared_gates.get("sigma"),
-        **_timing(games, of),
-    }
-    left_out = [{"reason": reason, "n": n} for reason, n in of.left_out().items()]
-    return {"summary": [summary], "left_out": left_out, "quotes": _quotes(games, of)}
+@table("summary")
+class Overall(TypedRow, kw_only=True):
+    """Its figures are of the games above the floor."""
+
+    n_rows: int
+    n_settled: int
+    n_scored: int
+    n_with_margin: int
+    n_with_sigma: int
+    n_with_probability: int
+    states_sigma: bool
+    main_metric: str
+    min_games: int
+    floor_reason: str
+    seasons: int
+    first_season: str | None
+    last_season: str | None
+    three_way: bool
+    rmse: float
+    bias: float
+    sd_z: float
+    sigma_status: Verdict | None
+    mean_gate: int | None
+    sigma_gate: int | None
+    declared_mean_gate: int | None
+    declared_sigma_gate: int | None
+    n_sealed_before_kickoff: int
+    n_shown_before_kickoff: int
 
 
-def _main_metric(sample: Sample) -> str:
-    """Log-loss, unless far fewer games have a probability than have a margin."""
-    with_margin = np.count_nonzero(~np.isnan(sample.error))
-    return "log_loss" if 2 * sample.has_chances.sum() >= with_margin else "rmse"
+@table("left_out", "reason")
+class LeftOut(TypedRow, kw_only=True):
+    reason: str
+    n: int
 
 
-def _timing(games: Games, of: Slice) -> Row:
-    ledger, rows = games.ledger, of.settled.row[of.above_floor]
-    kickoff = f.earliest(ledger, "kickoff")[rows]
-    sealed, issued = (f.latest(ledger, field)[rows] <= kickoff for field in ("first_sealed", "issued_at"))
-    return {
-        "n_sealed_before_kickoff": int(sealed.sum()),
-        "n_shown_before_kickoff": int((sealed | issued).sum()),
-    }
+@table("quotes", "reason")
+class Quotes(TypedRow, kw_only=True):
+    """The competition's quotes, and those that join no match and so belong to none."""
+
+    reason: str
+    n: int
 
 
-def _quotes(games: Games, of: Slice) -> list[Row]:
-    """This competition's quotes, and those that join no match and so belong to none."""
-    market = games.market
-    is_ours = np.append((games.matches["competition"] == of.competition).to_numpy(), True)
-    counts = np.bincount(market.quote_status[is_ours[market.quote_match]]).tolist()
-    return [{"reason": reason, "n": n} for reason, n in zip(QUOTE_STATUSES, counts, strict=False) if n]
+def rows(draft: Draft) -> Iterator[TypedRow]:
+    of, games = draft.of, draft.of.above_floor
+    (gates,), first = draft.rows_of(Gates), next(iter(draft.rows_of(Cumulative)), None)
+    in_order, seasons = games.season[games.season >= 0], games.labels("season")
+    declared = draft.games.scoring.declared_gates
+    yield Overall(
+        n_rows=len(of.statuses),
+        n_settled=len(of.settled),
+        n_scored=len(games),
+        n_with_margin=gates.rmse.n,
+        n_with_sigma=first.sd_z.n if first else 0,
+        n_with_probability=int(of.settled.has_chances.sum()),
+        states_sigma=not np.isnan(games.sigma).all(),
+        main_metric=of.main_metric,
+        min_games=of.floor,
+        floor_reason=of.floor_reason,
+        seasons=max(int(np.count_nonzero(np.bincount(in_order))), min(len(games), 1)),
+        first_season=seasons[in_order[0]] if len(in_order) else None,
+        last_season=seasons[in_order[-1]] if len(in_order) else None,
+        three_way=of.three_way,
+        rmse=gates.rmse.value,
+        bias=gates.bias.value,
+        sd_z=first.sd_z.value if first else np.nan,
+        sigma_status=first.status if first else None,
+        mean_gate=gates.mean_gate,
+        sigma_gate=gates.sigma_gate,
+        declared_mean_gate=declared.get("mean"),
+        declared_sigma_gate=declared.get("sigma"),
+        n_sealed_before_kickoff=int(games.sealed_in_time.sum()),
+        n_shown_before_kickoff=int((games.sealed_in_time | games.issued_in_time).sum()),
+    )
+    yield from (LeftOut(reason=reason, n=n) for reason, n in of.left_out().items())
+    market = draft.games.market
+    if len(market.quote_match):
+        is_ours = np.append((draft.games.matches["competition"] == of.competition).to_numpy(), True)
+        counts = np.bincount(market.quote_status[is_ours[market.quote_match]]).tolist()
+        yield from (
+            Quotes(reason=reason, n=n) for reason, n in zip(QUOTE_STATUSES, counts, strict=False) if n
+        )

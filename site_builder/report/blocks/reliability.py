@@ -4,58 +4,101 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from site_builder.report.rows import Row, Tables, judge, with_bounds
-from site_builder.schema.fields import OUTCOMES
-from site_builder.scoring.games import Games, Slice
+from site_builder.report.draft import Draft
+from site_builder.report.rows import Row, TypedRow, table
+from site_builder.report.verdicts import CONFIDENCE, Rule, Verdict
+from site_builder.schema import fields as f
+from site_builder.scoring.groupings import by_code
+from site_builder.scoring.scored import Scored
 from site_builder.stats import Floats
-from site_builder.stats.intervals import Pairings, interval, share_interval
-from site_builder.stats.reliability import BrierSplit, corp_split, probability_bin
+from site_builder.stats.intervals import Interval, Pairings, interval, share_interval
+from site_builder.stats.reliability import corp_split, probability_bin
 from site_builder.stats.statistics import mean
 
 BINS = 10
 
 
-def tables(games: Games, of: Slice) -> Tables:
-    sample = of.settled.take(of.settled.has_chances)
-    if not len(sample):
-        return {"reliability": [], "confidence": [], "corp": []}
-    outcomes = range(3 if of.three_way else 1)
-    chances, observed = sample.chances, sample.observed
+class Bin(TypedRow, kw_only=True):
+    bin: int
+    low: float
+    high: float
+    n: int
+    mean_forecast: float
+    observed: Interval
+    status: Verdict
+
+
+@table("reliability", "outcome", "bin")
+class Reliability(Bin, kw_only=True):
+    outcome: str
+
+
+@table("confidence")
+class Confidence(TypedRow, kw_only=True):
+    n: int
+    favourite_chance: float
+    favourite_won: float
+    gap: Interval
+    verdict: Verdict
+    bins_judged: int
+    bins_off: int
+
+
+@table("corp")
+class Corp(TypedRow, kw_only=True):
+    miscalibration: float
+    discrimination: float
+    uncertainty: float
+    brier: float
+
+
+def rows(draft: Draft) -> Iterator[TypedRow]:
+    games = draft.of.settled.take(draft.of.settled.has_chances)
+    if not len(games):
+        return
+    sides = range(3 if draft.of.three_way else 1)
     bins = [
-        {"outcome": OUTCOMES[side], **row}
-        for side in outcomes
-        for row in binned(chances[side], observed[side], sample.schedule)
+        Reliability(outcome=f.OUTCOMES[side], **row)
+        for side in sides
+        for row in binned(games.chances[side], games.observed[side], games.pairings)
     ]
-    split = np.sum([corp_split(chances[side], observed[side]) for side in outcomes], axis=0)
-    corp = dict(zip(BrierSplit._fields, split, strict=True)) | {"brier": split[0] - split[1] + split[2]}
+    yield from bins
+    given, won = favourites(games)
+    gap = interval(mean(given - won), games.pairings)
+    yield Confidence(
+        n=len(games),
+        favourite_chance=given.mean(),
+        favourite_won=won.mean(),
+        gap=gap,
+        verdict=CONFIDENCE.judge(gap),
+        bins_judged=sum(row.status != Verdict.TOO_FEW_GAMES for row in bins),
+        bins_off=sum(row.status in (Verdict.LESS_OFTEN, Verdict.MORE_OFTEN) for row in bins),
+    )
+    lost, earned, uncertainty = np.sum(
+        [corp_split(games.chances[at], games.observed[at]) for at in sides], axis=0
+    )
+    yield Corp(
+        miscalibration=lost, discrimination=earned, uncertainty=uncertainty, brier=lost - earned + uncertainty
+    )
 
-    # With equal chances, each side is half the favourite.
-    home = (np.sign(chances[0] - chances[2]) + 1) / 2
-    given, won = (home * values[0] + (1 - home) * values[2] for values in (chances, observed))
-    gap = interval(mean(given - won), sample.schedule)
-    confidence = {
-        "n": len(sample),
-        "favourite_chance": given.mean(),
-        "favourite_won": won.mean(),
-        **with_bounds("gap", gap),
-        "verdict": judge(gap, 0, "under_confident", "over_confident"),
-        "bins_judged": sum(row["status"] != "too_few_games" for row in bins),
-        "bins_off": sum(row["status"] in ("less_often", "more_often") for row in bins),
-    }
-    return {"reliability": bins, "confidence": [confidence], "corp": [corp]}
+
+def favourites(games: Scored) -> tuple[Floats, Floats]:
+    """Each favourite's chance, and whether it won. With equal chances, each side is half the favourite."""
+    home = (np.sign(games.chances[f.HOME] - games.chances[f.AWAY]) + 1) / 2
+    given, won = (home * of[f.HOME] + (1 - home) * of[f.AWAY] for of in (games.chances, games.observed))
+    return given, won
 
 
-def binned(chance: Floats, happened: Floats, schedule: Pairings) -> Iterator[Row]:
-    in_bin = probability_bin(chance, BINS)
-    for index in np.flatnonzero(np.bincount(in_bin)):
-        members = np.flatnonzero(in_bin == index)
-        share, said = share_interval(happened[members], schedule.take(members)), chance[members].mean()
+def binned(chance: Floats, happened: Floats, pairings: Pairings) -> Iterator[Row]:
+    """The fields of `Bin`."""
+    for index, members in by_code(probability_bin(chance, BINS), range(BINS)).items():
+        share, said = share_interval(happened[members], pairings.take(members)), chance[members].mean()
         yield {
             "bin": index,
             "low": index / BINS,
             "high": (index + 1) / BINS,
             "n": len(members),
             "mean_forecast": said,
-            **with_bounds("observed", share),
-            "status": judge(share, said, "less_often", "more_often"),
+            "observed": share,
+            "status": Rule(said, Verdict.LESS_OFTEN, Verdict.MORE_OFTEN).judge(share),
         }

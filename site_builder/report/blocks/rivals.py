@@ -1,45 +1,31 @@
 """Models side by side, each pair on the games that both forecast."""
 
-import numpy as np
+from collections.abc import Iterator
 
-from site_builder.report.paired import compare_errors, compare_losses, on_common_ground
-from site_builder.report.rows import Tables
-from site_builder.scoring.games import Games, Slice
-from site_builder.scoring.scored import Sample
-from site_builder.stats import Floats, scores
+from site_builder.report.comparison import Comparison, compare
+from site_builder.report.draft import Draft
+from site_builder.report.rows import TypedRow, table
+from site_builder.scoring.paired import pair_chances, pair_errors
 
 # Pairs grow as the square of the models, so each meets only those with the most games.
 MAX_RIVALS = 30
 
 
-def tables(games: Games, of: Slice) -> Tables:
-    ours = of.settled
-    others = sorted(
-        (one for one in games.rivals(of.competition) if one is not of), key=lambda one: -len(one.settled)
-    )
-    rows = []
-    for other in others[:MAX_RIVALS]:
+@table("versus_models", "against", "metric")
+class VersusModel(Comparison, kw_only=True):
+    against: str
+    other_score: float
+
+
+def rows(draft: Draft) -> Iterator[TypedRow]:
+    ours = draft.of.settled
+    others = (one for one in draft.games.rivals(draft.of.competition) if one is not draft.of)
+    largest = sorted(others, key=lambda one: -len(one.settled))[:MAX_RIVALS]
+    for other in sorted(largest, key=lambda one: one.model):
         theirs = other.settled
         if ours.has_chances.any() and theirs.has_chances.any():
-            a, b, observed = on_common_ground(ours, aligned(theirs.chances, theirs, ours))
-            row = {
-                "metric": "log_loss",
-                **compare_losses(scores.log_loss(a, observed), scores.log_loss(b, observed), ours.schedule),
-            }
+            paired = pair_chances(ours, ours.aligned(theirs, theirs.chances))
         else:
-            row = {
-                "metric": "rmse",
-                **compare_errors(ours.error, aligned(theirs.error, theirs, ours), ours.schedule),
-            }
-        if row["n"]:
-            rows.append({"against": other.model, **row})
-    return {"versus_models": sorted(rows, key=lambda row: row["against"])}
-
-
-def aligned(values: Floats, theirs: Sample, ours: Sample) -> Floats:
-    """Their values, for our games."""
-    position = np.full(max(ours.match.max(initial=0), theirs.match.max(initial=0)) + 1, -1)
-    position[theirs.match] = np.arange(len(theirs))
-    return np.concatenate([values, np.full((*values.shape[:-1], 1), np.nan)], axis=-1)[
-        ..., position[ours.match]
-    ]
+            paired = pair_errors(ours, ours.error, ours.aligned(theirs, theirs.error))
+        if paired.n:
+            yield VersusModel(against=other.model, other_score=paired.scores[1], **compare(paired))

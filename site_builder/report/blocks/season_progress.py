@@ -1,24 +1,18 @@
 """Error and σ as the season goes on: cumulative rows, buckets, and the two gates."""
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from site_builder.report.rows import (
-    MIN_GAMES_FOR_VERDICT,
-    NOT_MEASURABLY_OFF,
-    TOO_FEW_GAMES,
-    Row,
-    Tables,
-    judge,
-    with_bounds,
-)
-from site_builder.scoring.games import Games, Slice
-from site_builder.stats import Floats, scores
-from site_builder.stats.intervals import Interval, Pairings, interval
-from site_builder.stats.statistics import Statistic, average, difference, mean, rmse, root_mean_square, sd
+from site_builder.report.draft import Draft
+from site_builder.report.rows import Row, TypedRow, table
+from site_builder.report.verdicts import BIAS, MIN_GAMES_FOR_VERDICT, Verdict, judge_sigma
+from site_builder.scoring.scored import Scored
+from site_builder.scoring.summarise import FIGURES, Summary, summarise
+from site_builder.stats import Ints
+from site_builder.stats.intervals import Interval, interval
+from site_builder.stats.statistics import difference
 
 MEAN_GATE_TOLERANCE = 0.005
 MEAN_GATE_MIN_SHARE = 0.1
@@ -27,165 +21,172 @@ GATE_LEVEL = 0.99
 LOOSE_INTERVAL = 0.1
 FULL_BUCKET = 100
 MAX_BUCKETS = 170
-TOO_WIDE, TOO_NARROW, NO_SIGMA = "too_wide", "too_narrow", "no_sigma"
+UNKNOWN = -1
+IS_OFF = (Verdict.TOO_WIDE, Verdict.TOO_NARROW)
+
+
+class Stretch(TypedRow, kw_only=True):
+    n: int
+    rmse: float
+    bias: float
+    sd_z: Interval
+    status: Verdict
+    brier: float
+    log_loss: float
+    width_ratio: float
+
+
+@table("cumulative", "cutoff")
+class Cumulative(Stretch, kw_only=True):
+    cutoff: int
+
+
+@table("buckets", "games_played")
+class Bucket(Stretch, kw_only=True):
+    games_played: int | None
+    pooled: bool
+
+
+@table("gates")
+class Gates(TypedRow, kw_only=True):
+    mean_gate: int | None = None
+    settles: bool = False
+    rmse_before_gate: float = np.nan
+    rmse_from_gate: float = np.nan
+    sigma_gate: int | None = None
+    sigma_gate_is_loose: bool | None = None
+    next_cutoff: int | None = None
+    sd_z_to_next_cutoff: float = np.nan
+    status_to_next_cutoff: Verdict | None = None
+    off_again_at: int | None = None
+    rmse: Interval
+    bias: Interval
+    bias_verdict: Verdict
+    resamples_teams: bool
+    buckets_judged: int
+    buckets_off: int
+    buckets_off_by_chance: float
 
 
 @dataclass(frozen=True)
 class _Season:
-    """The scored games in order of games played, so that each row and bucket is a run of them."""
+    """The games in order of games played, so that each row and bucket is a run of them."""
 
-    played: NDArray[np.int16]
-    error: Floats
-    z: Floats
-    brier: Floats
-    log_loss: Floats
-    schedule: Pairings
+    games: Scored
+    played: Ints
 
-    def start(self, games_played: float) -> int:
-        return int(np.searchsorted(self.played, games_played)) if games_played else 0
+    @classmethod
+    def of(cls, games: Scored) -> "_Season":
+        played = np.nan_to_num(games.games_played, nan=UNKNOWN).clip(max=30_000).astype(np.int16)
+        order = np.argsort(played, kind="stable")
+        return cls(games.part(order), played[order].astype(np.intp))
 
-    def sd_z(self, games: slice) -> Interval:
-        return interval(sd(self.z[games]), self.schedule.take(games))
+    def between(self, low: int, high: int | None = None) -> slice:
+        """A floor of 0 also takes in the games whose count is not known."""
+        start = int(np.searchsorted(self.played, low)) if low else 0
+        return slice(start, None if high is None else int(np.searchsorted(self.played, high)))
 
-    def row(self, games: slice) -> Row:
-        sd_z = self.sd_z(games)
-        return {
-            "n": len(self.played[games]),
-            "rmse": root_mean_square(self.error[games]),
-            "bias": average(self.error[games]),
-            **with_bounds("sd_z", sd_z),
-            "status": _judge_sigma(sd_z),
-            "brier": average(self.brier[games]),
-            "log_loss": average(self.log_loss[games]),
-            "width_ratio": sd_z.width_ratio,
-        }
-
-    def before_minus_after(
-        self, statistic: Callable[[Floats], Statistic], values: Floats, cutoff: int
-    ) -> Interval | None:
+    def before_minus_after(self, figure: str, cutoff: int) -> Interval | None:
+        statistic, values_of = FIGURES[figure]
         is_before = self.played < cutoff
         before, after = (
-            statistic(np.where(is_before, values, np.nan)),
-            statistic(np.where(is_before, np.nan, values)),
+            statistic(np.where(side, values_of(self.games), np.nan)) for side in (is_before, ~is_before)
         )
         enough = min(before.n, after.n) >= MIN_GAMES_FOR_VERDICT
-        return interval(difference(before, after), self.schedule, GATE_LEVEL) if enough else None
+        return interval(difference(before, after), self.games.pairings, GATE_LEVEL) if enough else None
 
 
-def _season(of: Slice) -> _Season:
-    settled, scored = of.settled, np.flatnonzero(of.above_floor)
-    # Unknown counts sort first, as −1.
-    played = np.nan_to_num(settled.games_played, nan=-1).clip(max=30_000).astype(np.int16)
-    order = scored[np.argsort(played[scored], kind="stable")]
-    brier = scores.brier(settled.chances, settled.observed, of.three_way)
-    return _Season(
-        played[order],
-        settled.error[order],
-        settled.z[order],
-        brier[order],
-        settled.log_loss[order],
-        settled.schedule.take(order),
+def rows(draft: Draft) -> Iterator[TypedRow]:
+    season, floor = _Season.of(draft.of.above_floor), draft.of.floor
+    cutoffs = [floor, *(cutoff for cutoff in draft.games.scoring.cutoffs if cutoff > floor)]
+    cumulative = [
+        Cumulative(cutoff=cutoff, **stretch(summary))
+        for cutoff, summary in summarise(season.games, {at: season.between(at) for at in cutoffs}).items()
+    ]
+    buckets = [
+        Bucket(games_played=None if played == UNKNOWN else played, pooled=pooled, **stretch(summary))
+        for (played, pooled), summary in summarise(season.games, _buckets(season.played)).items()
+    ]
+    judged = [row for row in buckets if row.status in (*IS_OFF, Verdict.NOT_MEASURABLY_OFF)]
+    overall = Summary(season.games)
+    bias = overall.interval("bias")
+    yield from (*cumulative, *buckets)
+    yield Gates(
+        **_mean_gate(season, cumulative),
+        **_sigma_gate(season, cumulative),
+        rmse=overall.interval("rmse"),
+        bias=bias,
+        bias_verdict=BIAS.judge(bias),
+        resamples_teams=bias.resamples_teams,
+        buckets_judged=len(judged),
+        buckets_off=sum(row.status in IS_OFF for row in judged),
+        buckets_off_by_chance=0.05 * len(judged),
     )
 
 
-def tables(games: Games, of: Slice) -> Tables:
-    season = _season(of)
-    cutoffs = [of.floor, *(cutoff for cutoff in games.scoring.cutoffs if cutoff > of.floor)]
-    cumulative = [
-        {"cutoff": cutoff, **season.row(slice(season.start(cutoff), None))}
-        for cutoff in cutoffs
-        if season.start(cutoff) < len(season.played)
-    ]
-    buckets = _buckets(season)
-    judged = [row for row in buckets if row["status"] not in (TOO_FEW_GAMES, NO_SIGMA)]
-    bias = interval(mean(season.error), season.schedule)
-    gates = {
-        **_mean_gate(season, cumulative),
-        **_sigma_gate(season, cumulative),
-        **with_bounds("rmse", interval(rmse(season.error), season.schedule)),
-        **with_bounds("bias", bias),
-        "bias_verdict": judge(bias, 0, "underrates_home", "overrates_home"),
-        "resamples_teams": bias.resamples_teams,
-        "buckets_judged": len(judged),
-        "buckets_off": sum(row["status"] != NOT_MEASURABLY_OFF for row in judged),
-        "buckets_off_by_chance": 0.05 * len(judged),
+def stretch(summary: Summary) -> Row:
+    """The fields of `Stretch`."""
+    sd_z = summary.interval("sd_z")
+    figures = {name: summary.value(name) for name in ("rmse", "bias", "brier", "log_loss")}
+    return figures | {
+        "n": summary.n,
+        "sd_z": sd_z,
+        "status": judge_sigma(sd_z),
+        "width_ratio": sd_z.width_ratio,
     }
-    return {"cumulative": cumulative, "buckets": buckets, "gates": [gates]}
 
 
-def _judge_sigma(sd_z: Interval) -> str:
-    return judge(sd_z, 1, TOO_WIDE, TOO_NARROW) if sd_z.n else NO_SIGMA
-
-
-def _buckets(season: _Season) -> list[Row]:
-    """One for each count of games played, with the thin end pooled into the last."""
-    if not len(season.played):
-        return []
-    values, starts, sizes = np.unique(season.played, return_index=True, return_counts=True)
+def _buckets(played: Ints) -> dict[tuple[int, bool], slice]:
+    """By count of games played, and whether later counts are pooled in, as the thin end is into the last."""
+    if not len(played):
+        return {}
+    starts = np.flatnonzero(np.diff(played, prepend=UNKNOWN - 1))
+    sizes = np.diff(starts, append=len(played))
     last_full = np.flatnonzero(sizes >= min(FULL_BUCKET, np.median(sizes) / 4))[-1]
-    kept = min(last_full + 2, MAX_BUCKETS, len(values))
-    ends = [*starts[1:kept], len(season.played)]
-    return [
-        {
-            "games_played": int(value) if value >= 0 else None,
-            "pooled": bool(season.played[end - 1] > value),
-            **season.row(slice(start, end)),
-        }
-        for value, start, end in zip(values, starts, ends, strict=False)
-    ]
-
-
-def _mean_gate(season: _Season, cumulative: list[Row]) -> Row:
-    rows = [
-        row
-        for row in cumulative
-        if row["n"] >= MEAN_GATE_MIN_SHARE * len(season.played) and not np.isnan(row["rmse"])
-    ]
-    if not rows:
-        return {"mean_gate": None, "settles": False, "rmse_before_gate": None, "rmse_from_gate": None}
-    lowest = min(row["rmse"] for row in rows)
-    gate = next(row for row in rows if row["rmse"] <= lowest * (1 + MEAN_GATE_TOLERANCE))
-    gap = season.before_minus_after(rmse, season.error, gate["cutoff"])
+    starts = starts[: min(last_full + 2, MAX_BUCKETS)]
     return {
-        "mean_gate": gate["cutoff"],
-        "settles": bool(gap and gap.low > 0),
-        "rmse_before_gate": root_mean_square(season.error[: season.start(gate["cutoff"])]),
-        "rmse_from_gate": gate["rmse"],
+        (int(played[start]), bool(played[end - 1] > played[start])): slice(start, end)
+        for start, end in zip(starts, [*starts[1:], len(played)], strict=True)
     }
 
 
-def _sigma_gate(season: _Season, cumulative: list[Row]) -> Row:
+def _mean_gate(season: _Season, cumulative: list[Cumulative]) -> Row:
+    large = [row for row in cumulative if row.n >= MEAN_GATE_MIN_SHARE * len(season.games) and row.rmse >= 0]
+    if not large:
+        return {}
+    lowest = min(row.rmse for row in large)
+    gate = next(row for row in large if row.rmse <= lowest * (1 + MEAN_GATE_TOLERANCE))
+    gap = season.before_minus_after("rmse", gate.cutoff)
+    before = season.games.part(slice(season.between(gate.cutoff).start))
+    return {
+        "mean_gate": gate.cutoff,
+        "settles": bool(gap and gap.low > 0),
+        "rmse_before_gate": Summary(before).value("rmse"),
+        "rmse_from_gate": gate.rmse,
+    }
+
+
+def _sigma_gate(season: _Season, cumulative: list[Cumulative]) -> Row:
     """A later row may hold 1 only by having a wider interval, so it must also differ from earlier games."""
     for position, row in enumerate(cumulative):
-        if row["status"] != NOT_MEASURABLY_OFF:
+        if row.status != Verdict.NOT_MEASURABLY_OFF:
             continue
         if position and not (
-            (change := season.before_minus_after(sd, season.z, row["cutoff"])) and change.excludes(0)
+            (change := season.before_minus_after("sd_z", row.cutoff)) and change.excludes(0)
         ):
             continue
         later = cumulative[position + 1 :]
-        stretch = (
-            season.sd_z(slice(season.start(row["cutoff"]), season.start(later[0]["cutoff"])))
-            if later
-            else None
-        )
-        return {
-            "sigma_gate": row["cutoff"],
-            "sigma_gate_is_loose": max(1 - row["sd_z_low"], row["sd_z_high"] - 1) > LOOSE_INTERVAL,
-            "next_cutoff": later[0]["cutoff"] if later else None,
-            "sd_z_to_next_cutoff": stretch and stretch.value,
-            "status_to_next_cutoff": stretch and _judge_sigma(stretch),
-            "off_again_at": next(
-                (row["cutoff"] for row in later if row["status"] in (TOO_WIDE, TOO_NARROW)), None
-            ),
+        gate = {
+            "sigma_gate": row.cutoff,
+            "sigma_gate_is_loose": max(1 - row.sd_z.low, row.sd_z.high - 1) > LOOSE_INTERVAL,
+            "off_again_at": next((other.cutoff for other in later if other.status in IS_OFF), None),
         }
-    return dict.fromkeys(
-        (
-            "sigma_gate",
-            "sigma_gate_is_loose",
-            "next_cutoff",
-            "sd_z_to_next_cutoff",
-            "status_to_next_cutoff",
-            "off_again_at",
-        )
-    )
+        if not later:
+            return gate
+        sd_z = Summary(season.games.part(season.between(row.cutoff, later[0].cutoff))).interval("sd_z")
+        return gate | {
+            "next_cutoff": later[0].cutoff,
+            "sd_z_to_next_cutoff": sd_z.value,
+            "status_to_next_cutoff": judge_sigma(sd_z),
+        }
+    return {}

@@ -1,44 +1,53 @@
 """The tournament slice: spread and total apart, by season and pooled, with no floor."""
 
-import numpy as np
-import pandas as pd
+from collections.abc import Iterator
 
-from site_builder.report.rows import Row, Tables, judge, with_bounds
-from site_builder.scoring.games import Games, Slice
-from site_builder.stats.intervals import interval
+import numpy as np
+
+from site_builder.report.draft import Draft
+from site_builder.report.rows import NO_INTERVAL, TypedRow, table
+from site_builder.report.verdicts import SIGMA, Verdict
+from site_builder.scoring.summarise import Summary, summarise
+from site_builder.stats.intervals import Interval, interval
 from site_builder.stats.statistics import average, root_mean_square, sd
 
 
-def tables(games: Games, of: Slice) -> Tables:
-    cup = of.settled.take(of.settled.in_tournament)
-    names = games.ledger["season"].cat.categories
-    groups = [(names[season], cup.season == season) for season in pd.unique(cup.season[cup.season >= 0])]
-    markets = {
-        "spread": (cup.pred_margin, cup.sigma, cup.margin),
-        "total": (cup.pred_total, cup.total_sigma, cup.total),
-    }
-    rows = []
-    for season, members in [*groups, ("pooled", cup.in_tournament)]:
-        for market, columns in markets.items():
-            known = members & ~np.isnan(columns[0] - columns[2])
-            predicted, sigma, actual = (values[known] for values in columns)
-            if not known.any():
+@table("tournament", "season", "market")
+class TournamentGames(TypedRow, kw_only=True):
+    season: str
+    market: str
+    n: int
+    rmse: float
+    bias: float
+    pred_sigma: float
+    actual_sd: float
+    residual_sd: float
+    n_with_sigma: int | None = None
+    sd_z: Interval = NO_INTERVAL
+    status: Verdict | None = None
+
+
+def rows(draft: Draft) -> Iterator[TypedRow]:
+    cup = draft.of.settled.take(draft.of.settled.in_tournament)
+    if not len(cup):
+        return
+    for season, summary in [*summarise(cup, "season").items(), ("pooled", Summary(cup))]:
+        for line in summary.games.lines:
+            if not (known := ~np.isnan(line.error)).any():
                 continue
-            error = predicted - actual
-            row: Row = {
-                "season": season,
-                "market": market,
-                "n": len(error),
-                "rmse": root_mean_square(error),
-                "bias": average(error),
-                "pred_sigma": average(sigma),
-                "actual_sd": sd(actual).value,
-                "residual_sd": sd(error).value,
-            }
+            error, sigma = line.error[known], line.sigma[known]
+            row = TournamentGames(
+                season=season,
+                market=line.name,
+                n=len(error),
+                rmse=root_mean_square(error),
+                bias=average(error),
+                pred_sigma=average(sigma),
+                actual_sd=sd(line.actual[known]).value,
+                residual_sd=sd(error).value,
+            )
             # Only the pooled rows are judged: among a dozen small brackets, one is off by chance.
-            if members is cup.in_tournament and not np.isnan(row["pred_sigma"]):
-                sd_z = interval(sd(error / sigma), cup.schedule.take(known))
-                status = judge(sd_z, 1, "too_wide", "too_narrow")
-                row |= {"n_with_sigma": sd_z.n, **with_bounds("sd_z", sd_z), "status": status}
-            rows.append(row)
-    return {"tournament": rows}
+            if summary.games is cup and not np.isnan(row.pred_sigma):
+                row.sd_z = interval(sd(error / sigma), cup.pairings.take(known))
+                row.n_with_sigma, row.status = row.sd_z.n, SIGMA.judge(row.sd_z)
+            yield row

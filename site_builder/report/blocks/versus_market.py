@@ -1,91 +1,120 @@
-"""The model against the closing market: accuracy, covers, and closing line value."""
+"""The model against the market: accuracy, covers, and closing line value."""
+
+from collections.abc import Iterator
+from enum import StrEnum, auto
 
 import numpy as np
 from scipy.special import ndtr
 
-from site_builder.report.blocks.reliability import binned
-from site_builder.report.paired import compare_errors, compare_losses, on_common_ground
-from site_builder.report.rows import MIN_GAMES_FOR_VERDICT, Row, Tables, judge, with_bounds
+from site_builder.report.blocks.reliability import Bin, binned
+from site_builder.report.comparison import Comparison, compare
+from site_builder.report.draft import Draft
+from site_builder.report.rows import TypedRow, table
+from site_builder.report.verdicts import MIN_GAMES_FOR_VERDICT, Rule, Verdict
 from site_builder.schema import fields as f
-from site_builder.scoring.games import Games, Slice
+from site_builder.scoring.paired import pair_chances, pair_with_market
+from site_builder.scoring.scored import Line, Scored
 from site_builder.stats import Floats, scores
-from site_builder.stats.intervals import Pairings, interval, share_interval
+from site_builder.stats.intervals import Interval, interval, share_interval
 from site_builder.stats.statistics import mean
 
 BASIS_POINTS = 10_000
+COVERS = Rule(0.5, Verdict.BELOW_HALF, Verdict.ABOVE_HALF)
+MOVES = Rule(0.5, Verdict.AWAY, Verdict.TOWARD)
 
 
-def tables(games: Games, of: Slice) -> Tables:
-    found: Tables = {
-        name: [] for name in ("versus_market", "covers", "cover_calibration", "clv", "line_moves")
-    }
-    close, opening = games.market.close, games.market.open
-    has_close = ~(np.isnan(close.chances[0]) & np.isnan(close.margin) & np.isnan(close.total))
-    sample = of.settled.take(has_close[of.settled.match] & (of.model != f.MARKET_MODEL))
-    match, schedule = sample.match, sample.schedule
-    lines = {
-        "spread": (
-            sample.pred_margin,
-            sample.sigma,
-            sample.margin,
-            close.margin[match],
-            opening.margin[match],
-        ),
-        "total": (
-            sample.pred_total,
-            sample.total_sigma,
-            sample.total,
-            close.total[match],
-            opening.total[match],
-        ),
-    }
-    for market, (predicted, sigma, actual, line, opened) in lines.items():
-        if np.isnan(predicted + actual + line).all():
-            continue
-        found["versus_market"].append(
-            {
-                "market": market,
-                "metric": "rmse",
-                **compare_errors(predicted - actual, line - actual, schedule),
-            }
-        )
-        found["covers"].append({"market": market, **_covers(predicted - line, actual - line, schedule)})
-        decided = (np.abs(actual - line) > 0) & ~np.isnan(predicted / sigma)
-        chance, covered = ndtr((predicted - line) / sigma)[decided], (actual > line)[decided].astype(float)
-        found["cover_calibration"] += [
-            {"market": market, **row} for row in binned(chance, covered, schedule.take(decided))
-        ]
-        found["line_moves"] += _moves(market, predicted - opened, line - opened, schedule)
+class State(StrEnum):
+    IS_MARKET = auto()
+    NO_LINES = auto()
+    NO_JOIN = auto()
+    TOO_FEW_GAMES = auto()
+    COMPARED = auto()
 
-    ours, theirs, observed = on_common_ground(sample, close.chances[:, match])
-    if not np.isnan(ours[0]).all():
-        row = compare_losses(scores.log_loss(ours, observed), scores.log_loss(theirs, observed), schedule)
-        found["versus_market"].append({"market": "moneyline", "metric": "log_loss", **row})
-        # The log of p_model / q_close is the difference of the two log-losses, turned round.
-        bounds = {
-            "clv": row["difference"],
-            "clv_low": row["difference_high"],
-            "clv_high": row["difference_low"],
-        }
-        found["clv"].append(
-            {
-                "n": row["n"],
-                **{name: -BASIS_POINTS * value for name, value in bounds.items()},
-                "verdict": row["verdict"],
-            }
+
+@table("market_state")
+class MarketState(TypedRow, kw_only=True):
+    state: State
+    n_quotes: int
+    n_quotes_unjoined: int
+    n_matches_joined: int
+    n_compared: int
+    fixed_spread: bool
+    fixed_total: bool
+
+
+@table("versus_market", "market", "metric")
+class VersusMarket(Comparison, kw_only=True):
+    market: str
+    market_score: float
+
+
+@table("covers", "market")
+class Covers(TypedRow, kw_only=True):
+    """How often the side that the model preferred beat the line. Pushes are neither wins nor losses."""
+
+    market: str
+    n: int
+    covered: int
+    pushes: int
+    no_lean: int
+    cover_rate: Interval
+    verdict: Verdict
+
+
+@table("cover_calibration", "market", "bin")
+class CoverBin(Bin, kw_only=True):
+    market: str
+
+
+@table("clv")
+class ClosingLineValue(TypedRow, kw_only=True):
+    n: int
+    clv: Interval
+    verdict: Verdict
+
+
+@table("line_moves", "market")
+class LineMoves(TypedRow, kw_only=True):
+    """Closing line value as bettors mean it: did the market move toward the model after it opened?"""
+
+    market: str
+    n: int
+    toward_model: Interval
+    mean_move: Interval
+    verdict: Verdict
+
+
+def rows(draft: Draft) -> Iterator[TypedRow]:
+    settled = draft.of.settled
+    closes = (settled.market_chances[f.HOME], *(line.close for line in settled.lines))
+    games = settled.take(np.asarray(~np.isnan(closes).all(axis=0) & (not draft.is_market)))
+    pairs = pair_with_market(games)
+    yield _state(draft, max((paired.n for paired in pairs.values()), default=0))
+    for market, paired in pairs.items():
+        yield VersusMarket(market=market, market_score=paired.scores[1], **compare(paired))
+    for line in games.lines:
+        if line.name in pairs:
+            yield _covers(games, line)
+            yield from _cover_bins(games, line)
+            yield from _moves(games, line.name, line.predicted, line.open, line.close)
+    if "moneyline" in pairs:
+        yield _closing_line_value(games)
+        opening = games.of_match(games.market.open.chances)
+        yield from _moves(
+            games, "moneyline", *map(_home_share, (games.chances, opening, games.market_chances))
         )
-        model, first, last = (
-            _home_share(chances)
-            for chances in (sample.chances, opening.chances[:, match], close.chances[:, match])
-        )
-        found["line_moves"] += _moves("moneyline", model - first, last - first, schedule)
-    for row in found["versus_market"]:
-        row["market_score"] = row.pop("other_score")
-    return found | {"market_state": [_state(games, of, found["versus_market"])]}
 
 
 def _home_share(chances: Floats) -> Floats:
-    return np.asarray(scores.without_draw(chances, chances[1] > 0)[0])
+    return np.asarray(scores.without_draw(chances, chances[f.DRAW] > 0)[f.HOME])
+
+
+def _closing_line_value(games: Scored) -> ClosingLineValue:
+    """The log of p_model / q_close is the difference of the two log-losses, turned round."""
+    row = compare(pair_chances(games, games.market_chances))
+    gap = row["difference"]
+    value, low, high = (-BASIS_POINTS * bound for bound in (gap.value, gap.high, gap.low))
+    return ClosingLineValue(n=gap.n, clv=Interval(value, gap.n, low, high), verdict=row["verdict"])
 
 
 def _agreement(lean: Floats, move: Floats) -> Floats:
@@ -94,55 +123,56 @@ def _agreement(lean: Floats, move: Floats) -> Floats:
     return np.where(np.abs(product) > 0, product > 0, np.nan)
 
 
-def _covers(lean: Floats, beat_line: Floats, schedule: Pairings) -> Row:
-    """How often the side that the model preferred beat the line. Pushes are neither wins nor losses."""
+def _covers(games: Scored, line: Line) -> Covers:
+    lean, beat_line = line.predicted - line.close, line.actual - line.close
     hits = _agreement(lean, beat_line)
-    rate = share_interval(hits, schedule)
+    rate = share_interval(hits, games.pairings)
     no_lean = (np.round(lean, 9) == 0) & ~np.isnan(beat_line)
-    return {
-        "n": rate.n,
-        "covered": int(np.nansum(hits)),
-        "pushes": int(((np.round(beat_line, 9) == 0) & ~np.isnan(lean) & ~no_lean).sum()),
-        "no_lean": int(no_lean.sum()),
-        **with_bounds("cover_rate", rate),
-        "verdict": judge(rate, 0.5, "below_half", "above_half"),
-    }
+    return Covers(
+        market=line.name,
+        n=rate.n,
+        covered=int(np.nansum(hits)),
+        pushes=int(((np.round(beat_line, 9) == 0) & ~np.isnan(lean) & ~no_lean).sum()),
+        no_lean=int(no_lean.sum()),
+        cover_rate=rate,
+        verdict=COVERS.judge(rate),
+    )
 
 
-def _moves(market: str, lean: Floats, move: Floats, schedule: Pairings) -> list[Row]:
-    """Closing line value as bettors mean it: did the market move toward the model after it opened?"""
-    toward = share_interval(_agreement(lean, move), schedule)
-    if not toward.n:
-        return []
-    size = interval(mean(np.sign(lean) * move), schedule)
-    return [
-        {
-            "market": market,
-            "n": toward.n,
-            **with_bounds("toward_model", toward),
-            **with_bounds("mean_move", size),
-            "verdict": judge(toward, 0.5, "away", "toward"),
-        }
-    ]
+def _cover_bins(games: Scored, line: Line) -> Iterator[CoverBin]:
+    chance = ndtr((line.predicted - line.close) / line.sigma)
+    decided = (np.abs(line.actual - line.close) > 0) & ~np.isnan(chance)
+    covered = (line.actual > line.close).astype(float)
+    for row in binned(chance[decided], covered[decided], games.pairings.take(decided)):
+        yield CoverBin(market=line.name, **row)
 
 
-def _state(games: Games, of: Slice, compared: list[Row]) -> Row:
-    market = games.market
-    quoted = np.bincount(market.quote_match + 1, minlength=len(games.matches) + 1)
-    joined = int((quoted[1:][np.append(of.settled.match, of.unsettled.match)] > 0).sum())
-    most = max((row["n"] for row in compared), default=0)
-    if of.model == f.MARKET_MODEL:
-        state = "is_market"
+def _moves(games: Scored, market: str, model: Floats, opening: Floats, close: Floats) -> Iterator[LineMoves]:
+    lean, move = model - opening, close - opening
+    toward = share_interval(_agreement(lean, move), games.pairings)
+    if toward.n:
+        size = interval(mean(np.sign(lean) * move), games.pairings)
+        yield LineMoves(
+            market=market, n=toward.n, toward_model=toward, mean_move=size, verdict=MOVES.judge(toward)
+        )
+
+
+def _state(draft: Draft, compared: int) -> MarketState:
+    market, of = draft.games.market, draft.of
+    joined = sum(int(games.of_match(market.is_quoted).sum()) for games in (of.settled, of.unsettled))
+    unjoined = int(np.count_nonzero(market.quote_match < 0))
+    if draft.is_market:
+        state = State.IS_MARKET
     elif not joined:
-        state = "no_join" if quoted[0] else "no_lines"
+        state = State.NO_JOIN if unjoined else State.NO_LINES
     else:
-        state = "compared" if most >= MIN_GAMES_FOR_VERDICT else "too_few_games"
-    return {
-        "state": state,
-        "n_quotes": int(quoted.sum()),
-        "n_quotes_unjoined": int(quoted[0]),
-        "n_matches_joined": joined,
-        "n_compared": most,
-        "fixed_spread": bool(market.fixed_line[f.SPREAD, of.settled.match].any()),
-        "fixed_total": bool(market.fixed_line[f.TOTAL, of.settled.match].any()),
-    }
+        state = State.COMPARED if compared >= MIN_GAMES_FOR_VERDICT else State.TOO_FEW_GAMES
+    return MarketState(
+        state=state,
+        n_quotes=len(market.quote_match),
+        n_quotes_unjoined=unjoined,
+        n_matches_joined=joined,
+        n_compared=compared,
+        fixed_spread=bool(of.settled.of_match(market.fixed_line[f.SPREAD]).any()),
+        fixed_total=bool(of.settled.of_match(market.fixed_line[f.TOTAL]).any()),
+    )

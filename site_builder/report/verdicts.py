@@ -1,0 +1,79 @@
+"""Every verdict's code, and the rule that gives it. The words for each are in `content/`."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from math import inf
+
+from site_builder.stats.intervals import Interval
+
+MIN_GAMES_FOR_VERDICT = 30
+
+
+class Verdict(StrEnum):
+    TOO_FEW_GAMES = auto()
+    NOT_MEASURABLY_OFF = auto()
+    # Against another forecast.
+    BETTER = auto()
+    WORSE = auto()
+    CANT_TELL_YET = auto()
+    # Of σ.
+    TOO_WIDE = auto()
+    TOO_NARROW = auto()
+    NO_SIGMA = auto()
+    RISING = auto()
+    INVERTED = auto()
+    FLAT = auto()
+    CONSTANT = auto()
+    TOO_STEEP = auto()
+    TOO_SHALLOW = auto()
+    # Of the errors.
+    UNDERRATES_HOME = auto()
+    OVERRATES_HOME = auto()
+    LIGHT = auto()
+    HEAVY = auto()
+    DIFFERS = auto()
+    CONSISTENT = auto()
+    IMPROVED = auto()
+    WORSENED = auto()
+    # Of probabilities.
+    UNDER_CONFIDENT = auto()
+    OVER_CONFIDENT = auto()
+    LESS_OFTEN = auto()
+    MORE_OFTEN = auto()
+    # Against a line.
+    BELOW_HALF = auto()
+    ABOVE_HALF = auto()
+    AWAY = auto()
+    TOWARD = auto()
+    # Of a correction.
+    RECOMMENDED = auto()
+    NO_GAIN = auto()
+
+
+@dataclass(frozen=True)
+class Rule:
+    """The verdicts for an interval that lies below the honest value, above it, or across it."""
+
+    honest: float
+    below: Verdict
+    above: Verdict
+    across: Verdict = Verdict.NOT_MEASURABLY_OFF
+    too_few: Verdict = Verdict.TOO_FEW_GAMES
+
+    def judge(self, found: Interval) -> Verdict:
+        if found.n < MIN_GAMES_FOR_VERDICT:
+            return self.too_few
+        if found.high < self.honest or found.value == -inf:
+            return self.below
+        return self.above if found.low > self.honest or found.value == inf else self.across
+
+
+# For our loss less theirs, so lower is better.
+COMPARISON = Rule(0, Verdict.BETTER, Verdict.WORSE, Verdict.CANT_TELL_YET, Verdict.CANT_TELL_YET)
+SIGMA = Rule(1, Verdict.TOO_WIDE, Verdict.TOO_NARROW)
+BIAS = Rule(0, Verdict.UNDERRATES_HOME, Verdict.OVERRATES_HOME)
+CONFIDENCE = Rule(0, Verdict.UNDER_CONFIDENT, Verdict.OVER_CONFIDENT)
+
+
+def judge_sigma(sd_z: Interval) -> Verdict:
+    return SIGMA.judge(sd_z) if sd_z.n else Verdict.NO_SIGMA

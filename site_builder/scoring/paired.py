@@ -1,0 +1,95 @@
+"""Two forecasts of the same games, scored by the same rule."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from site_builder.schema import fields as f
+from site_builder.scoring.scored import Scored
+from site_builder.stats import Floats, scores
+from site_builder.stats.statistics import average
+
+CHANCE_METRICS = ("log_loss", "brier", "rps")
+
+
+@dataclass(frozen=True)
+class Paired:
+    """Each game's loss (for RMSE, its squared error) for us and for them, NaN where either has none."""
+
+    games: Scored
+    metric: str
+    ours: Floats
+    theirs: Floats
+
+    @classmethod
+    def of(cls, games: Scored, metric: str, ours: Floats, theirs: Floats) -> "Paired":
+        absent = np.isnan(ours) | np.isnan(theirs)
+        if absent.any():
+            ours, theirs = np.where(absent, np.nan, ours), np.where(absent, np.nan, theirs)
+        return cls(games, metric, ours, theirs)
+
+    @cached_property
+    def n(self) -> int:
+        return int(np.count_nonzero(~np.isnan(self.ours)))
+
+    @cached_property
+    def scores(self) -> tuple[float, float]:
+        power = 0.5 if self.metric == "rmse" else 1
+        return average(self.ours) ** power, average(self.theirs) ** power
+
+    @cached_property
+    def gap(self) -> Floats:
+        """Its mean is our score less theirs. For RMSE that rests on a − b = (a² − b²) / (a + b)."""
+        with np.errstate(invalid="ignore"):
+            gap = self.ours - self.theirs
+        return gap / (sum(self.scores) or 1) if self.metric == "rmse" else gap
+
+
+def pair_errors(games: Scored, ours: Floats, theirs: Floats) -> Paired:
+    return Paired.of(games, "rmse", np.square(ours), np.square(theirs))
+
+
+def pair_chances(
+    games: Scored, theirs: Floats, metric: str = "log_loss", ours: Floats | None = None
+) -> Paired:
+    """Where only one of the two offers a draw, it is taken out, and drawn games are set aside."""
+    ours, theirs, draw_removed = scores.over_same_outcomes(games.chances if ours is None else ours, theirs)
+    our_loss, their_loss = (loss_of(games, chances, metric) for chances in (ours, theirs))
+    their_loss[draw_removed & (games.outcome == f.DRAW)] = np.nan
+    return Paired.of(games, metric, our_loss, their_loss)
+
+
+def loss_of(games: Scored, chances: Floats, metric: str) -> Floats:
+    if metric == "rps":
+        return scores.ranked_probability_score(chances, games.observed)
+    if metric == "brier":
+        return scores.brier(chances, games.observed, games.three_way)
+    return scores.log_loss(chances, games.observed)
+
+
+def pair_with_market(games: Scored) -> dict[str, Paired]:
+    """For each market that both price in some game."""
+    pairs = {
+        line.name: pair_errors(games, line.error, line.close - line.actual)
+        for line in games.lines
+        if not np.isnan(line.close).all()
+    }
+    if not np.isnan(games.market_chances[f.HOME]).all():
+        pairs["moneyline"] = pair_chances(games, games.market_chances)
+    return {market: paired for market, paired in pairs.items() if paired.n}
+
+
+def base_rate(games: Scored) -> Floats:
+    """How often each outcome happened in these games, among those that each forecast allows."""
+    rates = np.full_like(games.chances, np.nan)
+    allows_draw = games.chances[f.DRAW] > 0
+    for kind in (allows_draw, ~allows_draw):
+        if (counted := kind & games.has_chances).any():
+            np.copyto(rates, games.observed.mean(axis=1, where=counted, keepdims=True), where=counted)
+    return rates
+
+
+def base_rate_error(games: Scored) -> Floats:
+    """Of always forecasting these games' mean margin."""
+    return average(games.margin[~np.isnan(games.error)]) - games.margin
