@@ -2,15 +2,25 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from site_builder.errors import InputError, quoted, suggest
+from site_builder.ingest.columns import kaggle
 from site_builder.ingest.formats.sheet import Sheet
+from site_builder.ingest.values.numbers import parse_numbers
 from site_builder.project.yaml_nodes import Node, read_yaml
 from site_builder.schema.spelling import plain
+
+# Layouts whose fields must be worked out before they can be named.
+RESHAPES = {"kaggle-pairs": kaggle.split_pairs, "kaggle-results": kaggle.lower_id_first}
+# A book's draw price, with a C for the close. The codes are in capitals.
+DRAW_PRICE = re.compile(r"(?!MAX|BBMX)([A-Z0-9]{2,6}?)C?D")
+SAMPLE_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -39,6 +49,8 @@ class Preset:
     name: str = ""
     about: str = ""
     headers: tuple[tuple[str, ...], ...] = ()
+    cells: Mapping[str, str] = field(default_factory=dict)
+    unread: tuple[str, ...] = ()
     fields: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     defaults: Mapping[str, str] = field(default_factory=dict)
     stages: Mapping[str, str] = field(default_factory=dict)
@@ -65,13 +77,25 @@ class Preset:
 
     def find_quotes(self, sheet: Sheet) -> Iterator[FoundQuote]:
         position = {plain(name): column for column, name in enumerate(sheet.header)}
+        books = self._books(sheet) if self.quotes else {}
         for rule in self.quotes:
-            for prefix, book in self.books.items():
+            for prefix, book in books.items():
                 names = {side: plain(name.format(book=prefix)) for side, name in rule.prices.items()}
                 lines = [plain(name.format(book=prefix)) for name in rule.line]
                 line = next((position[name] for name in lines if name in position), None)
                 if position.keys() >= set(names.values()) and (line is not None or not lines):
                     yield FoundQuote(rule, book, {side: position[name] for side, name in names.items()}, line)
+
+    def _books(self, sheet: Sheet) -> dict[str, str]:
+        """Those that are listed, and any other code whose draw column holds prices and not chances."""
+        listed = {plain(prefix + draw) for prefix in self.books for draw in ("D", "CD")}
+        newer = {
+            match[1]: match[1]
+            for column, name in enumerate(sheet.header)
+            if (match := DRAW_PRICE.fullmatch(name.strip())) and plain(name) not in listed
+            if _holds_prices(sheet, column)
+        }
+        return {**self.books, **newer}
 
     def purposes(self, sheet: Sheet) -> dict[int, str]:
         """What each column that is read under this preset's own rules is for."""
@@ -83,10 +107,33 @@ class Preset:
         return purposes | dict.fromkeys(self.find_models(sheet).values(), "one model each")
 
 
+def _holds_prices(sheet: Sheet, column: int) -> bool:
+    values = parse_numbers(sheet, column)[0]
+    values = values[~np.isnan(values)]
+    return bool(len(values)) and bool(1 < np.median(values) < 10)
+
+
 @cache
 def presets() -> dict[str, Preset]:
     paths = sorted((Path(__file__).parent / "presets").glob("*.yaml"))
     return {path.stem: _load(path) for path in paths}
+
+
+def find_preset(sheet: Sheet, wanted: str | None) -> tuple[Preset, Sheet]:
+    """The sheet's preset, if any, and the same rows with the columns that the preset reads."""
+    preset = choose_preset(sheet.header, wanted)
+    for name, pattern in preset.cells.items():
+        cells = [
+            cell for at in sheet.find(name) for cell in sheet.text(at).drop_null()[:SAMPLE_ROWS].to_pylist()
+        ]
+        if not any(re.fullmatch(pattern, cell) for cell in cells):
+            return Preset(), sheet
+    if preset.name in RESHAPES and all(map(sheet.find, preset.headers[0])):
+        sheet = RESHAPES[preset.name](sheet)
+    read = [at for at, name in enumerate(sheet.header) if plain(name) not in map(plain, preset.unread)]
+    return preset, replace(
+        sheet, header=[sheet.header[at] for at in read], columns=[sheet.columns[at] for at in read]
+    )
 
 
 def choose_preset(header: Collection[str], wanted: str | None) -> Preset:
@@ -114,7 +161,7 @@ def _load(path: Path) -> Preset:
                 values[key] = {name: columns.texts() for name, columns in node.mapping().items()}
             case "quotes":
                 values[key] = tuple(map(_quote_columns, node.items()))
-            case "outcome_from":
+            case "outcome_from" | "unread":
                 values[key] = node.texts()
             case _:
                 values[key] = node.text_mapping() if isinstance(node.value, dict) else node.text()

@@ -13,4 +13,4 @@ fields:
 model_columns: "(.+)prob1"
 model_field: p_home
 # The letters name different rounds in each sport.
-stages: {w: playoff, d: playoff, l: playoff, c: playoff, q: playoff, s: playoff, f: playoff, t: playoff}
+stages: {w: playoff, d: playoff, l: playoff, c: playoff, q: playoff, s: playoff, f: playoff, t: playoff, p: playoff}

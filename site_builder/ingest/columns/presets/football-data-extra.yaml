@@ -13,7 +13,7 @@ fields:
   away_score: AG
 # Several countries have a "Super League".
 competition_prefix: Country
-books: {P: Pinnacle, PS: Pinnacle, B365: Bet365, BFE: Betfair Exchange, Avg: average}
+books: {P: Pinnacle, PS: Pinnacle, PP: Paddy Power, SKB: Sky Bet, B365: Bet365, BFE: Betfair Exchange, Avg: average}
 quotes:
   - {market: moneyline, phase: close, prices: {home: "{book}H", draw: "{book}D", away: "{book}A"}}
   - {market: moneyline, phase: close, prices: {home: "{book}CH", draw: "{book}CD", away: "{book}CA"}}

@@ -10,7 +10,8 @@ fields:
   away: [AwayTeam, AT]
   home_score: [FTHG, HG]
   away_score: [FTAG, AG]
-# Column prefixes. The best-price columns (Max, BbMx) are no book's, so they are not read.
+# The names of the column prefixes. Any other in capitals is a newer book. The best-price columns (Max, BbMx)
+# are no book's, so they are not read.
 books:
   1XB: 1xBet
   B365: Bet365
@@ -26,9 +27,11 @@ books:
   IW: Interwetten
   LB: Ladbrokes
   P: Pinnacle
+  PP: Paddy Power
   PS: Pinnacle
   SB: Sportingbet
   SJ: Stan James
+  SKB: Sky Bet
   SO: Sporting Odds
   SY: Stanleybet
   VC: VC Bet

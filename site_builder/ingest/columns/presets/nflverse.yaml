@@ -22,4 +22,6 @@ fields:
   total_line: total_line
   over_price: over_odds
   under_price: under_odds
+# A game can still be tied after overtime, so overtime does not make a draw.
+unread: [overtime]
 stages: {REG: regular, WC: wild card, DIV: divisional, CON: conference championship, SB: super bowl}

@@ -12,7 +12,8 @@ fields:
   actual_margin: actual
   spread_line: line
   opening_spread: lineopen
-# Each other "line" column is one system's margin, except the market's and the summaries of the rest.
-model_columns: "line(?!(?:open|midweek|avg|med|median|std|ca)$)(.+)"
+# Each other "line" column is one system's margin, except the market's (open, midweek, and "ca", which
+# adjusts it) and the summaries of the rest, such as lineavg and line_avgdiff.
+model_columns: "line(?!avg|(?:open|midweek|med|median|mean|std|sd|ca|diff)$)(.+)"
 # A cancelled game is listed as 0-0.
 leave_out: cancelled

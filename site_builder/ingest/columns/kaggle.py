@@ -1,0 +1,57 @@
+"""Kaggle's March Mania files, whose sides are the lower team id and the higher. Neither is at home."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from site_builder.ingest.formats.sheet import Sheet
+from site_builder.ingest.values.numbers import parse_numbers
+
+LAST_DAY_OF_REGULAR_SEASON = 132
+
+
+def split_pairs(sheet: Sheet) -> Sheet:
+    parts = _text(sheet, "ID").str.extract(r"^(\d{4})_(\d+)_(\d+)$")
+    return _with_sides(sheet, season=parts[0], home=parts[1], away=parts[2])
+
+
+def lower_id_first(sheet: Sheet) -> Sheet:
+    """Results name the winner first. Only tournament games get the ids that a submission uses."""
+    winner, loser, day = (
+        parse_numbers(sheet, sheet.find(name)[0])[0] for name in ("WTeamID", "LTeamID", "DayNum")
+    )
+
+    def sides(of_winner: str, of_loser: str) -> tuple[pd.Series, pd.Series]:
+        won, lost = _text(sheet, of_winner), _text(sheet, of_loser)
+        return won.where(winner < loser, lost), lost.where(winner < loser, won)
+
+    (home, away), (home_score, away_score) = sides("WTeamID", "LTeamID"), sides("WScore", "LScore")
+    pair = _text(sheet, "Season") + "_" + home + "_" + away
+    is_regular = day <= LAST_DAY_OF_REGULAR_SEASON
+    return _with_sides(
+        sheet,
+        match_id=pair.mask(is_regular, pair + "_day" + _text(sheet, "DayNum")),
+        stage=pd.Series(np.where(is_regular, "regular", "tournament")),
+        home=home,
+        away=away,
+        home_score=home_score,
+        away_score=away_score,
+    )
+
+
+def _text(sheet: Sheet, name: str) -> pd.Series:
+    return pd.Series(pd.array(sheet.text(sheet.find(name)[0]), dtype="str"))
+
+
+def _with_sides(sheet: Sheet, **fields: pd.Series) -> Sheet:
+    """A column that the file has by one of these names stands."""
+    fields["neutral"] = pd.Series(["true"] * len(sheet))
+    added = {
+        name: pa.array(cells, pa.large_string()) for name, cells in fields.items() if not sheet.find(name)
+    }
+    columns = [
+        cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells]) for cells in added.values()
+    ]
+    return replace(sheet, header=[*sheet.header, *added], columns=[*sheet.columns, *columns])

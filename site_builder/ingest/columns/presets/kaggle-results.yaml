@@ -1,0 +1,4 @@
+about: Kaggle's March Mania, compact or detailed results
+headers: [[Season, DayNum, WTeamID, WScore, LTeamID, LScore]]
+fields:
+  season: Season
