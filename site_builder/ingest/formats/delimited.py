@@ -9,8 +9,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
-from site_builder.errors import InputError, quoted
-from site_builder.ingest.formats.sheet import HEADER_SEARCH_ROWS, Sheet, header_likeness
+from site_builder.errors import InputError
+from site_builder.ingest.formats.limits import check_columns
+from site_builder.ingest.formats.sheet import HEADER_SEARCH_ROWS, Fault, Sheet, header_likeness
+from site_builder.schema.spelling import plain
 
 DELIMITERS = ",;\t|"
 HEAD_BYTES = 2**17
@@ -20,20 +22,32 @@ BATCH_ROWS = 50_000
 def read_delimited(data: bytes, name: str, known: Collection[str]) -> Sheet:
     """`data` is UTF-8. Any lines above the header are a title."""
     head = data[:HEAD_BYTES].splitlines(keepends=True)[:HEADER_SEARCH_ROWS]
-    candidates = [
-        (index, delimiter, _split(line, delimiter))
-        for index, line in enumerate(head)
-        for delimiter in DELIMITERS
-    ]
-    if not candidates:
-        raise InputError(f"{name}: the file is empty. It needs a header line, then one line a forecast.")
-    index, delimiter, header = max(candidates, key=lambda found: header_likeness(found[2], known))
+    if not head or len(head[0]) == HEAD_BYTES:
+        raise InputError(f"{name}: line 1 is empty, or too long for a header. Write one line a row.")
+    index, delimiter, header = _best_header(head[:2], known)
+    if index or not _is_plain_header(header, known):
+        index, delimiter, header = _best_header(head, known)
+    check_columns(len(header), name)
     start = sum(map(len, head[: index + 1]))
     columns = _read_regular(data, start, delimiter, len(header))
     if columns is not None:
         return Sheet(name, header, columns, np.arange(len(columns[0])) + index + 2)
     records = _records(data[sum(map(len, head[:index])) :], name, delimiter, index)
     return _read_irregular(records, name)
+
+
+def _best_header(lines: list[bytes], known: Collection[str]) -> tuple[int, str, list[str]]:
+    candidates = [
+        (index, delimiter, _split(line, delimiter))
+        for index, line in enumerate(lines)
+        for delimiter in [one for one in DELIMITERS if one.encode() in line] or ","
+    ]
+    return max(candidates, key=lambda found: header_likeness(found[2], known))
+
+
+def _is_plain_header(cells: list[str], known: Collection[str]) -> bool:
+    """Names from end to end, several of which we know. No later line need be tried."""
+    return all(cell[:1].isalpha() for cell in cells[1:]) and sum(plain(cell) in known for cell in cells) > 2
 
 
 def _split(line: bytes, delimiter: str) -> list[str]:
@@ -49,7 +63,7 @@ def _read_regular(data: bytes, start: int, delimiter: str, width: int) -> list[p
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(pa.py_buffer(data).slice(start)),
-            pyarrow.csv.ReadOptions(column_names=names),
+            pyarrow.csv.ReadOptions(column_names=names, use_threads=len(data) > HEAD_BYTES),
             pyarrow.csv.ParseOptions(delimiter=delimiter, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.large_string()),
@@ -88,19 +102,22 @@ def _read_irregular(records: Iterator[tuple[int, list[str]]], name: str) -> Shee
     _, header = next(records)
     width = len(header)
     lines: list[int] = []
+    too_long: dict[int, list[int]] = {}
     chunks: list[list[pa.Array]] = [[] for _ in header]
     while batch := list(islice(records, BATCH_ROWS)):
         for line, cells in batch:
             if cells and cells[0].startswith("# ") and len(cells) != width:
                 del cells[1:]
-            if surplus := "".join(cells[width:]).strip():
-                raise InputError(
-                    f"{name}, line {line}: there are {len(cells)} cells under {width} column names, ending "
-                    f"in {quoted(surplus)}. Put quotes around any value that holds the separator."
-                )
+            if "".join(cells[width:]).strip():
+                too_long.setdefault(len(cells), []).append(len(lines))
+                cells.clear()
             cells += [""] * (width - len(cells))
             lines.append(line)
         for column, values in zip(chunks, zip(*(cells for _, cells in batch), strict=False), strict=False):
             column.append(pa.array(values, pa.large_string()))
     columns = [pa.chunked_array(column, pa.large_string()) for column in chunks]
-    return Sheet(name, header, columns, np.array(lines, dtype=np.intp))
+    problem = (
+        "there are {} cells under {} column names. Put quotes around any value that holds the separator."
+    )
+    faults = [Fault(np.array(rows), None, problem.format(cells, width)) for cells, rows in too_long.items()]
+    return Sheet(name, header, columns, np.array(lines, dtype=np.intp), faults=faults)

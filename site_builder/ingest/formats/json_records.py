@@ -1,89 +1,72 @@
-"""JSON and JSON Lines. A nested value becomes a column named `outer.inner`."""
+"""JSON values as a table: a row for each innermost record, with its parents' keys.
 
-import io
-import json
+A key inside an object is the column `outer.inner`. Where a parent and a record in its list share a key, the
+record's keeps the name.
+"""
+
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections import Counter
+from collections.abc import Collection, Iterator
+from itertools import chain, count
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.json
 
-from site_builder.errors import InputError
-from site_builder.ingest.formats.sheet import Sheet
+from site_builder.ingest.formats.limits import check_columns, check_rows
+from site_builder.ingest.formats.sheet import Fault, Sheet
+from site_builder.schema.spelling import plain
+from site_builder.stats import Ints
 
-SAMPLE_BYTES = 2**20
-_NEXT_VALUE = re.compile(r"\S")
+# Keys that under 1% of records have may be data, such as names, and would each make a near-empty column.
+RARE_SHARE, MAX_RARE_KEYS = 0.01, 100
+SAMPLE_RECORDS = 200
+DAY = re.compile(r"\d{4}-\d\d-\d\d|20\d{6}")
+FRACTION = re.compile(r"-?\d+\.\d*[1-9]\d*")
+NOT_A_RECORD = 'this is not valid JSON, or not an object. Write each row as {"key": value}.'
 
-
-def read_uniform_lines(stream: io.BufferedIOBase, name: str, lines: int) -> Sheet | None:
-    """The fast way, for JSON Lines in UTF-8 in which each key keeps one type."""
-    try:
-        sample = stream.read(SAMPLE_BYTES)
-        sample = sample if len(sample) < SAMPLE_BYTES else sample.rpartition(b"\n")[0]
-        # Arrow would parse times itself, and lose which had an offset and which were bare dates.
-        schema = pyarrow.json.read_json(pa.BufferReader(sample)).schema
-        as_text = pa.schema(
-            [(field.name, pa.string()) for field in schema if pa.types.is_timestamp(field.type)]
-        )
-        stream.seek(0)
-        table = pyarrow.json.read_json(
-            stream, parse_options=pyarrow.json.ParseOptions(explicit_schema=as_text)
-        )
-        table.validate(full=True)
-    except (pa.ArrowException, UnicodeError):
-        return None
-    if lines < 2 or table.num_rows != lines or any(map(pa.types.is_timestamp, table.schema.types)):
-        return None
-    return table_sheet(table, name, "line")
+Columns = dict[str, list[Any]]
 
 
-def table_sheet(table: pa.Table, name: str, unit: str) -> Sheet:
-    while any(pa.types.is_struct(kind) for kind in table.schema.types):
-        table = table.flatten()
-    return Sheet(name, table.column_names, table.columns, np.arange(table.num_rows) + 1, unit)
+class Records(NamedTuple):
+    lines: list[int]
+    values: list[Any]
 
 
-def read_json(text: str, name: str) -> Sheet:
-    documents = list(_documents(text, name))
-    if len(documents) == 1:
-        records, unit = _find_records(documents[0][1]), "record"
-        lines = list(range(1, len(records) + 1))
-    else:
-        records, unit = [record for _, record in documents], "line"
-        lines = [line for line, _ in documents]
-    for line, record in zip(lines, records, strict=True):
-        if not isinstance(record, dict):
-            raise InputError(
-                f'{name}, {unit} {line}: this is not an object. Write each row as {{"key": value}}.'
-            )
-    columns = dict(_columns(records))
-    return Sheet(name, list(columns), list(columns.values()), np.array(lines, dtype=np.intp), unit)
+def records_sheet(documents: Records, name: str, known: Collection[str], max_rows: int) -> Sheet:
+    is_one = len(documents.values) == 1
+    records = _find_records(documents.values[0], known) if is_one else documents.values
+    lines = np.arange(len(records)) + 1 if is_one else np.array(documents.lines, np.intp)
+    is_broken = np.zeros(len(records), bool)
+    table: dict[str, pa.Array] = {}
+    path, parent_path = "", "outer"
+    while True:
+        check_rows(len(records), max_rows, name)
+        is_broken |= np.array([not isinstance(record, dict) for record in records], bool)
+        records = [record if isinstance(record, dict) else {} for record in records]
+        columns: Columns = {}
+        for key, values in _columns(records, known, count()):
+            columns[key] = values
+            check_columns(len(table) + len(columns), name)
+        lists = _inner_lists(columns, {*table, *columns}, known)
+        table = {f"{parent_path}.{key}" if key in columns else key: cells for key, cells in table.items()}
+        table |= {key: _as_array(values) for key, values in columns.items() if key not in lists}
+        if not lists:
+            break
+        parents, records = _unnest([columns[key] for key in lists])
+        table = {key: cells.take(parents) for key, cells in table.items()}
+        lines, is_broken = lines[parents], is_broken[parents]
+        path, parent_path = lists[0], path or "outer"
+    if is_one and path:
+        lines = np.arange(len(lines)) + 1
+    cells = [pa.chunked_array([column]) for column in table.values()]
+    faults = [Fault(np.flatnonzero(is_broken), None, NOT_A_RECORD)] if is_broken.any() else []
+    return Sheet(name, list(table), cells, lines, "record" if is_one else "line", faults=faults)
 
 
-def _documents(text: str, name: str) -> Iterator[tuple[int, Any]]:
-    # Numbers stay as written, so that they are read by the same rules as in a CSV file.
-    decoder = json.JSONDecoder(
-        parse_float=str, parse_int=str, parse_constant=lambda word: word.replace("NaN", "")
-    )
-    line, counted, position = 1, 0, 0
-    while match := _NEXT_VALUE.search(text, position):
-        line += text.count("\n", counted, match.start())
-        counted = match.start()
-        try:
-            value, position = decoder.raw_decode(text, counted)
-        except json.JSONDecodeError as error:
-            raise InputError(
-                f"{name}, line {error.lineno}, column {error.colno}: this is not valid JSON ({error.msg}). "
-                "Mend it, or export the file again."
-            ) from None
-        yield line, value
-
-
-def _find_records(document: Any) -> list[Any]:
-    """The rows of a list, of a wrapper around a list, or of the shapes that pandas writes."""
-    if not isinstance(document, dict):
+def _find_records(document: Any, known: Collection[str]) -> list[Any]:
+    """The rows of a list, of an object with an entry for each day or match, or of what pandas writes."""
+    if not isinstance(document, dict) or not document:
         return document if isinstance(document, list) else [document]
     values = list(document.values())
     if isinstance(document.get("columns"), list) and isinstance(document.get("data"), list):
@@ -91,34 +74,107 @@ def _find_records(document: Any) -> list[Any]:
             dict(zip(map(str, document["columns"]), row, strict=False)) if isinstance(row, list) else row
             for row in document["data"]
         ]
-    lists = [value for value in values if isinstance(value, list) and value and isinstance(value[0], dict)]
-    if lists:
-        return max(lists, key=len)
-    if values and all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
+    if all(map(DAY.fullmatch, document)) and not all(
+        key.isdigit() and _is_game(document[key]) for key in document
+    ):
+        return [
+            {"date": day} | (one if isinstance(one, dict) else {"games": one})
+            for day, one in document.items()
+        ]
+    if any(map(_is_records, values)):
+        # An object beside the list, such as a summary or the teams' ratings, is about no one row.
+        return [{key: value for key, value in document.items() if not isinstance(value, dict)}]
+    if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
         return [dict(zip(document, row, strict=True)) for row in zip(*values, strict=True)]
-    if values and all(isinstance(value, dict) for value in values):
+    if all(isinstance(value, dict) for value in values):
         if all(key.isdigit() for key in values[0]):
             return [{name: column.get(key) for name, column in document.items()} for key in values[0]]
         return values
     return [document]
 
 
-def _columns(records: list[dict[str, Any]], prefix: str = "") -> Iterator[tuple[str, pa.ChunkedArray]]:
-    for key in dict.fromkeys(key for record in records for key in record):
-        values = [record.get(key) for record in records]
-        kinds = set(map(type, values))
-        if dict in kinds:
-            yield from _columns(
-                [value if isinstance(value, dict) else {} for value in values], f"{prefix}{key}."
-            )
+def _is_game(value: Any) -> bool:
+    return isinstance(value, dict) and not any(map(_is_records, value.values()))
+
+
+def _is_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and isinstance(value[0], dict)
+
+
+def _columns(
+    records: list[dict[str, Any]], known: Collection[str], rare: Iterator[int], prefix: str = ""
+) -> Iterator[tuple[str, list[Any]]]:
+    """`rare` counts the rare keys that have been met."""
+    for key, times in Counter(chain.from_iterable(records)).items():
+        if (
+            times < RARE_SHARE * len(records)
+            and plain(prefix + key) not in known
+            and next(rare) >= MAX_RARE_KEYS
+        ):
             continue
-        if not kinds <= {str, type(None)}:
-            values = list(map(_as_text, values))
-        yield prefix + key, pa.chunked_array([pa.array(values, pa.large_string())])
+        values = [record.get(key) for record in records]
+        if dict in set(map(type, values)):
+            inner = [value if isinstance(value, dict) else {} for value in values]
+            yield from _columns(inner, known, rare, f"{prefix}{key}.")
+        else:
+            yield prefix + key, values
+
+
+def _inner_lists(columns: Columns, outer: set[str], known: Collection[str]) -> list[str]:
+    """The lists that hold the rows, as a day's games do and a game's scorers do not."""
+    inside = {
+        key: _keys_within(sample)
+        for key, values in columns.items()
+        if list in set(map(type, values)) and (sample := list(filter(_is_records, values))[:SAMPLE_RECORDS])
+    }
+    if not inside:
+        return []
+    ours = {key: found.intersection(known) for key, found in inside.items()}
+    best = max(
+        inside,
+        key=lambda key: (len(ours[key]), sum(len(one or ()) for one in columns[key] if _is_records(one))),
+    )
+    named = [key for key in outer if plain(key) in known and key not in inside]
+    # A record with a fraction under a name that we know has its own forecast.
+    has_forecast = any(
+        isinstance(value, str) and FRACTION.fullmatch(value)
+        for key in named
+        for value in columns.get(key, ())[:SAMPLE_RECORDS]
+    )
+    is_wrapper = len(named) < 2 or len(ours[best]) > len(named)
+    if not is_wrapper and (has_forecast or len(ours[best].difference(map(plain, named))) < 2):
+        return []
+    # Such as "upcoming" beside "completed".
+    return [
+        best,
+        *(key for key in inside if key != best and 2 * len(inside[key] & inside[best]) > len(inside[best])),
+    ]
+
+
+def _keys_within(values: list[Any]) -> set[str]:
+    keys: set[str] = set()
+    while values:
+        objects = [value for value in values if isinstance(value, dict)]
+        lists = [value[:SAMPLE_RECORDS] for value in values if isinstance(value, list)]
+        keys.update(chain.from_iterable(objects))
+        values = [*chain.from_iterable(map(dict.values, objects)), *chain.from_iterable(lists)]
+    return set(map(plain, keys))
+
+
+def _unnest(lists: list[list[Any]]) -> tuple[Ints, list[Any]]:
+    """The inner records, and each one's parent. A parent with no such list stays, as one row."""
+    found = ([one for one in row if isinstance(one, list)] for row in zip(*lists, strict=True))
+    inner = [list(chain.from_iterable(row)) if row else [{}] for row in found]
+    return np.repeat(np.arange(len(inner)), list(map(len, inner))), list(chain.from_iterable(inner))
+
+
+def _as_array(values: list[Any]) -> pa.Array:
+    is_text = set(map(type, values)) <= {str, type(None)}
+    return pa.array(values if is_text else list(map(_as_text, values)), pa.large_string())
 
 
 def _as_text(value: Any) -> str | None:
     """A pair of counts is a score, as openfootball writes it."""
     if isinstance(value, list) and len(value) == 2 and all(str(item).isdigit() for item in value):
         return f"{value[0]}-{value[1]}"
-    return None if value is None else str(value)
+    return None if value is None else "(a list)" if isinstance(value, list) else str(value)

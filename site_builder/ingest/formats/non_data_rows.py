@@ -4,6 +4,7 @@ import logging
 import re
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -33,8 +34,8 @@ def drop_notes(sheet: Sheet) -> Sheet:
         is_note[_units_and_totals(sheet, columns, first)] = True
     if is_note.any():
         log.info(
-            f"{sheet.name}: {is_note.sum():,} rows are notes, totals or repeated headers, and are not read "
-            f"(the first is {sheet.unit} {sheet.lines[is_note][0]})"
+            f"{is_note.sum():,} rows are notes, totals or repeated headers, and are not read "
+            f"(the first is {sheet.where(int(is_note.argmax()))})"
         )
     dropped = (is_lone | is_note) & ~sheet.unreadable()
     return sheet.keep(~dropped) if dropped.any() else sheet
@@ -63,12 +64,14 @@ def _units_and_totals(sheet: Sheet, columns: list[int], first: pa.ChunkedArray) 
         cells = (sheet.columns[column][row].as_py() for column in columns)
         return [text for cell in cells if cell is not None and (text := str(cell).strip())]
 
-    found = [0] if filled(0) and all(map(UNIT.fullmatch, filled(0))) else []
-    valid = np.flatnonzero(as_mask(first.is_valid()))
-    for row in valid[-FOOTER_ROWS:].tolist():
-        label, *rest = filled(row) or [""]
+    files = pd.Series(sheet.codes)
+    tops = np.flatnonzero(~files.duplicated())
+    tops = tops[~as_mask(pc.match_substring_regex(first.take(tops), r"^[\pL\d]"))]
+    found = [row for row in tops.tolist() if filled(row) and all(map(UNIT.fullmatch, filled(row)))]
+    footers = files[as_mask(first.is_valid())].groupby(files).tail(FOOTER_ROWS).index.to_numpy()
+    for row, label in zip(footers.tolist(), first.take(footers).to_pylist(), strict=True):
         # A team or a model can be named Average, but then it has an opponent or more than one row.
-        is_total = TOTAL.fullmatch(label) and not any(re.search(r"[^\W\d_]{2}", cell) for cell in rest)
-        if is_total and pc.sum(pc.equal(first, label)).as_py() == 1:
-            found.append(row)
+        if TOTAL.fullmatch(label) and not any(re.search(r"[^\W\d_]{2}", cell) for cell in filled(row)[1:]):
+            start, end = np.searchsorted(sheet.codes, [files[row], files[row] + 1])
+            found += [row] * (pc.sum(pc.equal(first[start:end], label)).as_py() == 1)
     return found

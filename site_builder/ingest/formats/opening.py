@@ -1,4 +1,4 @@
-"""From a path or a DataFrame to sheets, refusing what is past the limits before loading it."""
+"""From a path or a DataFrame to sheets, by the format that the content shows."""
 
 import gzip
 import io
@@ -6,44 +6,59 @@ import re
 import zipfile
 import zlib
 from collections.abc import Collection
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from site_builder.errors import InputError
 from site_builder.ingest.formats.delimited import read_delimited
-from site_builder.ingest.formats.json_records import read_json, read_uniform_lines, table_sheet
-from site_builder.ingest.formats.sheet import Sheet
+from site_builder.ingest.formats.json_text import read_json
+from site_builder.ingest.formats.limits import (
+    CHUNK_BYTES,
+    LineCounter,
+    RecordCounter,
+    check_columns,
+    check_rows,
+    check_size,
+)
+from site_builder.ingest.formats.limits import MAX_LEDGER_ROWS as MAX_LEDGER_ROWS
+from site_builder.ingest.formats.limits import MAX_QUOTES as MAX_QUOTES
+from site_builder.ingest.formats.sheet import Sheet, table_sheet
 from site_builder.project.text import decode
 
-MAX_BYTES = 2 * 2**30
-MAX_LEDGER_ROWS = 5_000_000
-MAX_QUOTES = 20_000_000
-CHUNK_BYTES = 2**20
+PARQUET, WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
-JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
+JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"')
 DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, pa.ArrowException, RecursionError, UnicodeError)
 
 
-def read_file(path: Path, known: Collection[str], max_rows: int) -> list[Sheet]:
+def read_file(path: Path, known: Collection[str], max_rows: int, encoding: str | None = None) -> list[Sheet]:
     """`known` holds plain column names, by which a header is told from a title."""
     name = str(path)
-    if not path.is_file():
-        raise InputError(f"{name}: there is no such file. Check the name, and the folder you are in.")
-    _check_size(path.stat().st_size, name)
     try:
+        size = path.stat().st_size
+        check_size(size, size, name)
         with path.open("rb") as file:
-            if file.peek(2).startswith(b"\x1f\x8b"):
-                # Gzip's last four bytes give its unpacked size, modulo 4 GiB.
-                file.seek(-4, io.SEEK_END)
-                _check_size(int.from_bytes(file.read(), "little"), name, "is cut short, or unpacks")
-                file.seek(0)
-                sheets = _read_stream(gzip.GzipFile(fileobj=file), path, known, max_rows)
-            else:
-                sheets = _read_stream(file, path, known, max_rows)
+            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
+            raw = _load(stream, size, name, max_rows)
+        if len(raw) < CHUNK_BYTES and not raw.strip(b'\xef\xbb\xbf \t\r\n"[]{}'):
+            return []
+        if raw.startswith(PARQUET):
+            from site_builder.ingest.formats.parquet import read_parquet
+
+            sheets = [read_parquet(raw, name, known, max_rows)]
+        elif raw.startswith(WORKBOOKS):
+            from site_builder.ingest.formats.workbook import read_workbook
+
+            sheets = read_workbook(raw, name, known)
+        else:
+            # Arrow reads UTF-8, which ASCII already is.
+            raw = raw if raw.isascii() and not encoding else decode(raw, name, encoding).encode()
+            is_json = JSON_SUFFIXES.intersection(map(str.lower, path.suffixes)) or JSON_START.match(raw)
+            sheets = [read_json(raw, name, known, max_rows) if is_json else read_delimited(raw, name, known)]
     except DAMAGE as error:
         raise InputError(f"{name}: the file cannot be read ({error}). Export it again.") from None
     check_rows(sum(map(len, sheets)), max_rows, name)
@@ -52,6 +67,7 @@ def read_file(path: Path, known: Collection[str], max_rows: int) -> list[Sheet]:
 
 def read_frame(frame: pd.DataFrame, name: str, max_rows: int) -> Sheet:
     check_rows(len(frame), max_rows, name)
+    check_columns(frame.shape[1], name)
     frame = frame.reset_index(drop=not any(frame.index.names), allow_duplicates=True)
     columns = [
         pa.array(column if _is_plain(column.dtype) else column.astype("str")) for _, column in frame.items()
@@ -64,53 +80,19 @@ def _is_plain(kind: Any) -> bool:
     return kind.kind in "biufM" and not isinstance(kind, pd.SparseDtype)
 
 
-def check_rows(rows: int, max_rows: int, name: str) -> None:
-    if rows > max_rows:
-        raise InputError(f"{name}: it is past the limit of {max_rows:,} rows. Split it into separate sites.")
-
-
-def _check_size(size: int, name: str, verb: str = "is") -> None:
-    if size > MAX_BYTES:
-        raise InputError(f"{name}: the file {verb} past the limit of 2 GiB. Export fewer rows or columns.")
-
-
-def _read_stream(stream: io.BufferedIOBase, path: Path, known: Collection[str], max_rows: int) -> list[Sheet]:
-    name = str(path)
-    start = stream.read(64)
+def _load(stream: io.BufferedIOBase, packed: int, name: str, max_rows: int) -> bytes:
+    """All of it, once a first pass that keeps nothing has found it within the limits."""
+    first = stream.read(CHUNK_BYTES)
+    if len(first) < CHUNK_BYTES:
+        return first
+    start = first[:64].translate(None, b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")
+    is_document = start.startswith((b"[", b'{"')) and first.count(b"\n{") < 2
+    counter = RecordCounter() if is_document else LineCounter(name, b"\n" if b"\n" in first else b"\r")
+    size = 0
+    for chunk in chain([first], iter(lambda: stream.read(CHUNK_BYTES), b"")):
+        size += len(chunk)
+        if not first.startswith((PARQUET, *WORKBOOKS)):
+            check_rows(counter.add(chunk), max_rows, name)
+        check_size(size, packed, name)
     stream.seek(0)
-    if start.startswith(b"PAR1"):
-        from pyarrow.parquet import ParquetFile
-
-        parquet = ParquetFile(stream)
-        check_rows(parquet.metadata.num_rows, max_rows, name)
-        return [table_sheet(parquet.read(), name, "row")]
-    if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        from site_builder.ingest.formats.workbook import read_workbook
-
-        if start.startswith(b"PK"):
-            _check_size(sum(part.file_size for part in zipfile.ZipFile(stream).infolist()), name, "unpacks")
-            stream.seek(0)
-        return read_workbook(stream.read(), name, known)
-    # An indented JSON document has many lines a row.
-    indented = start.lstrip().startswith((b"[", b"{\n", b"{\r"))
-    lines = _count_lines(stream, name, MAX_BYTES if indented else max_rows)
-    if start.startswith(b"{") and (sheet := read_uniform_lines(stream, name, lines)):
-        return [sheet]
-    stream.seek(0)
-    text = decode(stream.read(), name)
-    if JSON_SUFFIXES & {suffix.lower() for suffix in path.suffixes} or JSON_START.match(text):
-        return [read_json(text, name)]
-    data = text.encode()
-    del text
-    return [read_delimited(data, name, known)]
-
-
-def _count_lines(stream: io.BufferedIOBase, name: str, max_rows: int) -> int:
-    lines, size, last = 0, 0, b"\n"
-    while chunk := stream.read(CHUNK_BYTES):
-        lines += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
-        size, last = size + len(chunk), chunk[-1:]
-        _check_size(size, name, "unpacks")
-        check_rows(lines - 1, max_rows, name)
-    stream.seek(0)
-    return lines + (last != b"\n")
+    return stream.read(size)

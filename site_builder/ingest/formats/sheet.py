@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -74,15 +75,17 @@ class Sheet:
         origin = self._origins[self.codes[row]]
         return f"{origin.name}, {origin.unit} {self.lines[row]}"
 
-    def keep(self, rows: Bools) -> "Sheet":
-        mask, moved_to = pa.array(rows), np.cumsum(rows) - 1
+    def take(self, rows: Ints) -> "Sheet":
         return replace(
             self,
-            columns=[column.filter(mask) for column in self.columns],
+            columns=[column.take(rows) for column in self.columns],
             lines=self.lines[rows],
             origin_codes=self.codes[rows],
-            faults=[replace(one, rows=moved_to[one.rows[rows[one.rows]]]) for one in self.faults],
+            faults=[replace(one, rows=np.flatnonzero(np.isin(rows, one.rows))) for one in self.faults],
         )
+
+    def keep(self, rows: Bools) -> "Sheet":
+        return self.take(np.flatnonzero(rows))
 
     def is_flat(self, column: int) -> bool:
         """Whether its cells can be read as text."""
@@ -115,7 +118,7 @@ class Sheet:
     def text(self, column: int) -> pa.ChunkedArray:
         """The column as trimmed text, null where empty."""
         try:
-            cells = self.columns[column].cast(pa.large_string())
+            cells = _whole_as_integers(self.columns[column]).cast(pa.large_string())
         except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
             raise InputError(
                 f"{self.name}, column {quoted(self.header[column])}: the cells hold lists or bytes. "
@@ -169,6 +172,20 @@ class Sheet:
                 problems.append(f"{self.where(row)}, column {quoted(self.header[column])}: {cell} {problem}")
         rows = np.concatenate([np.empty(0, int), *(fault.rows for fault in faults)])
         return InputError(*problems, total=len(np.unique(rows)))
+
+
+def table_sheet(table: pa.Table, name: str, unit: str) -> Sheet:
+    while any(pa.types.is_struct(kind) for kind in table.schema.types):
+        table = table.flatten()
+    return Sheet(name, table.column_names, table.columns, np.arange(table.num_rows) + 1, unit)
+
+
+def _whole_as_integers(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    """Arrow would write a long id that was saved as a float with an exponent."""
+    if pa.types.is_floating(cells.type):
+        with suppress(pa.ArrowInvalid):
+            return cells.cast(pa.int64())
+    return cells
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:

@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from site_builder.schema.fields import NO_TIME, Times
 
+ORDERS = ("day_first", "month_first", "year_first")
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 EXCEL_EPOCH = np.datetime64("1899-12-30", "us")
 EXCEL_SERIAL = r"\d{5}([.,]\d+)?"
@@ -32,7 +33,7 @@ def days_in_names(paths: Sequence[Path], order: str | None) -> Times:
     by_folder = len({path.name for path in paths}) < len({path.parent for path in paths})
     found = [re.findall(DATE_IN_NAME, (path.parent if by_folder else path).name.lower()) for path in paths]
     days = parse_days(pa.array([dates[0] if len(dates) == 1 else "" for dates in found], pa.string()))
-    if order:
+    if order in ("day_first", "month_first"):
         return days[order]
     day_first, month_first = days["day_first"], days["month_first"]
     if np.isnat(day_first).sum() == np.isnat(month_first).sum():
@@ -46,7 +47,7 @@ def parse_days(text: pa.Array) -> dict[str, Times]:
     distinct, rows = days.dictionary.to_pylist(), days.indices.to_numpy()
     return {
         order: np.array([_day(day or "", order) for day in distinct], dtype="datetime64[us]")[rows]
-        for order in ("day_first", "month_first")
+        for order in ORDERS
     }
 
 
@@ -72,6 +73,8 @@ def _year_month_day(text: str, order: str) -> tuple[str, str, str]:
         day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
         return year, months[0], day
     first, second, third = numbers
-    if len(first) == 4:
+    if len(first) == 4 or (order == "year_first" and len(first) == 2 and len(third) <= 2):
         return first, second, third
+    if order == "year_first":
+        raise ValueError(text)
     return (third, second, first) if order == "day_first" else (third, first, second)

@@ -27,10 +27,7 @@ OFFSET_HOURS = {"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "est"
 OFFSET_HOURS |= {"mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "": 0}
 EARLIEST, LATEST = np.datetime64("1800-01-01", "us"), np.datetime64("2200-01-01", "us")
 NOT_A_TIME = "is not a date or time. Write it like 2026-06-15 or 2026-06-15T19:30Z."
-UNCLEAR_ORDER = (
-    "could be day first or month first, and no date in the column settles it. Add "
-    "--date-order day_first or --date-order month_first, or set date_order in site.yaml."
-)
+CLEARLY_SHORTER, ENOUGH_DAYS = np.timedelta64(300, "D"), 5
 
 
 def holds_clock_times(sheet: Sheet, column: int) -> bool:
@@ -54,6 +51,8 @@ def read_times(
         stamps = pc.replace_substring_regex(_filled(distinct.dictionary), r"[\s\pZ]+", " ")
         parts = pc.extract_regex(stamps, STAMP)
         days = parse_days(pc.struct_field(parts, "day"))
+        if order == "year_first" and np.isnat(days[order]).all():
+            order = None  # The setting is about another file's dates.
         times, is_date = _combine(days[order or _find_order(days, rows, sheet, column)], parts, zone)
         times, is_date = times[rows], is_date[rows]
         problem = NOT_A_TIME if clock is None else f"with its time of day {NOT_A_TIME}"
@@ -77,11 +76,29 @@ def _with_clock(days: pa.ChunkedArray, clocks: pa.ChunkedArray) -> pa.ChunkedArr
 
 def _find_order(days: dict[str, Times], rows: Ints, sheet: Sheet, column: int) -> str:
     """The order under which most of the column reads. `rows` gives each row's place in `days`."""
-    day_first, month_first = days["day_first"], days["month_first"]
-    if (np.isnat(day_first) == np.isnat(month_first)).all():
-        unclear = ((day_first != month_first) & ~np.isnat(day_first))[rows]
-        sheet.reject(unclear & (np.cumsum(unclear) == 1), column, UNCLEAR_ORDER)
-    return min(days, key=lambda order: np.isnat(days[order]).sum())
+    unread = {order: int(np.isnat(days[order])[rows].sum()) for order in days}
+    best, *rivals = [order for order in days if unread[order] == min(unread.values())]
+    differs = {order: ((days[order] != days[best]) & ~np.isnat(days[best]))[rows] for order in rivals}
+    rivals = [order for order in rivals if differs[order].any()]
+    if "year_first" in rivals:
+        # Read from the wrong end, the days of a month become thirty years.
+        theirs, ours = (np.unique(days[order][~np.isnat(days[order])]) for order in ("year_first", best))
+        shorter = (ours[-1] - ours[0]) - (theirs[-1] - theirs[0])
+        if shorter > CLEARLY_SHORTER and len(theirs) >= ENOUGH_DAYS:
+            return "year_first"
+        # The year is seldom first where slashes or dots divide a date.
+        has_dashes = pc.any(pc.match_substring_regex(sheet.text(column), r"^\d\d-")).as_py()
+        if shorter < -CLEARLY_SHORTER or not (has_dashes or shorter > CLEARLY_SHORTER):
+            rivals.remove("year_first")
+    if rivals:
+        orders = [best, *rivals]
+        problem = (
+            f"could be {' or '.join(orders).replace('_', ' ')}, and no date in the column settles it. "
+            f"Add {' or '.join(f'--date-order {order}' for order in orders)}, or set date_order in site.yaml."
+        )
+        unclear = differs[rivals[0]]
+        sheet.reject(unclear & (np.cumsum(unclear) == 1), column, problem)
+    return best
 
 
 def _part(parts: pa.StructArray, name: str) -> pa.Array:

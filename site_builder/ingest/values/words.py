@@ -39,12 +39,27 @@ SPELLINGS = {
     "called_off": {},
     "left_out": {},
 }
+SPREADSHEET_ERRORS = (
+    "#DIV/0!",
+    "#REF!",
+    "#VALUE!",
+    "#NAME?",
+    "#NUM!",
+    "#NULL!",
+    "#SPILL!",
+    "#CALC!",
+    "#ERROR!",
+)
 SIDE_SPELLINGS = {"h": "home", "1": "home", "d": "draw", "x": "draw", "tie": "draw", "a": "away", "2": "away"}
 SIDE_SPELLINGS |= {"road": "away", "visitor": "away", "o": "over", "u": "under"}
 
 
 def read_text(sheet: Sheet, column: int, renamed: Mapping[str, str]) -> pd.api.extensions.ExtensionArray:
     text = sheet.text(column)
+    if pc.any(pc.starts_with(text, "#")).as_py():
+        is_error = as_mask(pc.is_in(text, pa.array(SPREADSHEET_ERRORS, text.type)))
+        sheet.mark_unreadable(is_error, column, "is a spreadsheet's error. Mend the formula behind it.")
+        text = pc.if_else(is_error | as_mask(pc.equal(text, "#N/A")), None, text)
     if pc.any(pc.starts_with(text, "'")).as_py():
         text = pc.replace_substring_regex(text, f"^'({FORMULA_START})", r"\1")
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
