@@ -1,17 +1,19 @@
 """The stages in order, for the API and the commands alike."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
+from typing import IO
 
 from site_builder.charts.studio import Studio
 from site_builder.project.disk import scratch_file
 from site_builder.project.settings import Settings
 from site_builder.report.assemble import Report, build_report
 from site_builder.scoring.games import Games, join_games
-from site_builder.site import LEDGER_DOWNLOAD
 from site_builder.site.download import write_download
+from site_builder.site.ledger_parts import ledger_parts
 from site_builder.site.publish import check_destination, publish
 from site_builder.snapshot.read import open_source
 
@@ -33,22 +35,28 @@ def write_site(
     out: Path,
     studio: Studio,
 ) -> None:
-    # Arrow writes the download without the GIL, while the figures and pages are made. It is the
-    # one large file, so it waits on disk.
-    with scratch_file() as spool, ThreadPoolExecutor(1) as background:
-        download = background.submit(write_download, games, spool)
+    # Arrow writes the download without the GIL, while the figures are made. It is large, so it waits on disk.
+    with ExitStack() as spools, ThreadPoolExecutor(1) as background:
+
+        def spool() -> IO[bytes]:
+            return spools.enter_context(scratch_file())
+
+        download = background.submit(write_download, games, spool())
         report = get_report()
-        files = _pages(project, report, settings, studio)
-        publish({**files, LEDGER_DOWNLOAD: download.result()}, out, project)
+        parts = ledger_parts(download.result(), spool)
+        files = _pages(project, report, settings, studio, parts)
+        publish({**files, **parts}, out, project)
     source = f"snapshot {report['snapshot']['id']}" if report["snapshot"]["sealed"] else "unsealed files"
     pages = sum(name.endswith(".html") for name in files)
     log.info(f"Built {pages} pages from {source}. Open {out / 'index.html'}")
 
 
-def _pages(project: Path, report: Report, settings: Settings, studio: Studio) -> dict[str, bytes]:
+def _pages(
+    project: Path, report: Report, settings: Settings, studio: Studio, parts: Collection[str]
+) -> dict[str, bytes]:
     # Imported late, so that `report` never loads them and a build's charts start sooner.
     from site_builder.site.render import render_site
     from site_builder.site.sources import load_sources
     from site_builder.site.templating import Templates
 
-    return render_site(report, settings.appearance, Templates(load_sources(project)), studio)
+    return render_site(report, settings.appearance, Templates(load_sources(project)), studio, parts)

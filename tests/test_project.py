@@ -9,8 +9,8 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 # Each may import only from those before it.
 LAYERS = [
-    *("errors", "project", "stats", "schema", "ingest", "scoring", "snapshot", "report", "diff", "charts"),
-    *("site", "baselines", "pipeline", "api", "cli", "__main__"),
+    *("errors", "project", "stats", "schema", "ingest", "scoring", "snapshot", "report", "diff", "sealing"),
+    *("charts", "site", "baselines", "pipeline", "api", "cli", "__main__"),
 ]
 
 

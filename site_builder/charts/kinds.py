@@ -4,6 +4,8 @@ Each has two halves. A `@design` says in Altair how named sets of points are dra
 many charts share it, so its arguments should take few values. The public function picks the points.
 """
 
+from typing import Any
+
 import altair as alt
 
 from site_builder.charts import Rows
@@ -84,7 +86,7 @@ def _season(column: str, ticks: int, gate_is_late: bool) -> alt.LayerChart:
             base("band").mark_area(color=ACCENT, opacity=0.16, aria=False).encode(x=x, y=y, y2="high:Q"),
             base([{"y": 1}]).mark_rule(color=INK, aria=False).encode(y=y),
         ]
-    beside = {"dx": -7, "align": "right"} if gate_is_late else {"dx": 7, "align": "left"}
+    beside: dict[str, Any] = {"dx": -7, "align": "right"} if gate_is_late else {"dx": 7, "align": "left"}
     return finish(
         *layers,
         base("gate").mark_rule(color=SECOND, strokeDash=DASHED, strokeWidth=1.5, aria=False).encode(x=x),

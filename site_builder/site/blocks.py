@@ -1,7 +1,7 @@
 """What a page can call: `table`, `chart` and `badge`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -9,34 +9,35 @@ from markupsafe import Markup, escape
 from site_builder.charts import RECIPES
 from site_builder.charts.studio import Studio
 from site_builder.errors import printable, quoted, suggest
-from site_builder.report.rows import Row, Tables
+from site_builder.report.rows import Row
 from site_builder.site.formats import count
 from site_builder.site.glossary import slug
 from site_builder.site.prose import Stash
+from site_builder.site.table_files import TableFiles
 from site_builder.site.tables import (
     MAX_ROWS,
     Column,
+    TableLayout,
     badge,
-    filled_columns,
+    filled,
     kind_of,
-    plain_layout,
+    plain_columns,
     table_body,
-    table_csv,
 )
 from site_builder.site.templating import Templates
+from site_builder.site.views import View
 
 
 @dataclass
 class Blocks:
-    """For one page. Each table's CSV is added to `downloads`, under `folder`."""
+    """For one page."""
 
     templates: Templates
     studio: Studio
     stash: Stash
-    tables: Tables
+    view: View
     root: str
-    folder: str
-    downloads: dict[str, bytes]
+    table_files: TableFiles
     _anchors: list[str] = field(default_factory=list)
 
     def functions(self) -> dict[str, Any]:
@@ -52,22 +53,19 @@ class Blocks:
     ) -> Markup:
         """A table of the report by its name, or other `rows` in the layout of that name."""
         sources = self.templates.sources
-        layout = sources.layouts.get(name)
+        layout = sources.layouts.get(name, TableLayout())
         if rows is None:
-            rows = layout.rows if layout and layout.rows else self.tables.get(name)
+            rows = layout.rows or self.view.tables.get(name)
         if rows is None:
-            raise ValueError(f"there is no table {quoted(name)}. {suggest(name, self.tables)}")
+            raise ValueError(f"there is no table {quoted(name)}. {suggest(name, self.view.tables)}")
         if not (rows := list(rows)):
             return Markup()
-        layout = layout or plain_layout(name, rows)
-        layout = replace(
-            layout, columns=(*layout.columns[:1], *(Column(*column) for column in extra), *layout.columns[1:])
-        )
-        columns = filled_columns(layout, rows)
-        path = self._download(name, table_csv(download or rows))
+        listed = layout.columns or plain_columns(rows)
+        columns = filled((*listed[:1], *(Column(*column) for column in extra), *listed[1:]), rows)
+        path = self.table_files.shown(self.view, name, download or rows)
         html = self.templates.html.get_template("table.html").render(
             anchor=self._anchor(name),
-            caption=layout.caption,
+            caption=layout.caption or name.replace("_", " ").capitalize(),
             note=f"The first {count(most)} of {count(len(rows))} rows." if len(rows) > most else "",
             download=self.root + path,
             columns=[(column.heading, kind_of(column)) for column in columns],
@@ -81,7 +79,7 @@ class Blocks:
         """Nothing, where there is nothing to draw. `key` pairs a kind of mark with what it means."""
         if name not in RECIPES:
             raise ValueError(f"there is no chart {quoted(name)}. {suggest(name, RECIPES)}")
-        drawn = self.studio.draw(name, self.tables if rows is None else {RECIPES[name].tables[0]: rows})
+        drawn = self.studio.draw(name, self.view.tables if rows is None else {RECIPES[name].tables[0]: rows})
         if drawn is None:
             return Markup()
         frame = self.templates.html.get_template("chart.html").render(svg=Markup("<svg/>"), key=key)
@@ -102,11 +100,3 @@ class Blocks:
         self._anchors.append(name)
         repeats = self._anchors.count(name)
         return f"table-{slug(name)}" + (f"-{repeats}" if repeats > 1 else "")
-
-    def _download(self, name: str, content: bytes) -> str:
-        stem, number = f"{self.folder}data/{slug(name).replace('-', '_')}", 1
-        path = f"{stem}.csv"
-        while self.downloads.setdefault(path, content) != content:
-            number += 1
-            path = f"{stem}_{number}.csv"
-        return path

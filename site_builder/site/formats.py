@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from datetime import date
 from typing import Any
 
+from site_builder.errors import quoted, suggest
+
 Figure = float | str | None
 
 NOTHING = "–"
@@ -40,7 +42,18 @@ def pct(value: float | None, digits: int = 1) -> str:
 
 
 def span(row: Mapping[str, Any], name: str, digits: int = 2, target: float = 0, percent: bool = False) -> str:
-    """An interval, with more digits where rounding would hide which side of `target` it lies on."""
+    """For pages, where to ask for an interval that the row cannot have is a mistake."""
+    if f"{name}_low" not in row:
+        known = [key.removesuffix("_low") for key in row if key.endswith("_low")]
+        hint = suggest(name, known) if known else "It has none; try a row of `tables.cumulative`."
+        raise ValueError(f"this row has no interval for {quoted(name)}. {hint}")
+    return interval(row, name, digits, target, percent)
+
+
+def interval(
+    row: Mapping[str, Any], name: str, digits: int = 2, target: float = 0, percent: bool = False
+) -> str:
+    """With more digits where rounding would hide which side of `target` it lies on."""
     low, high = row.get(f"{name}_low"), row.get(f"{name}_high")
     if not (isinstance(low, float) and isinstance(high, float)):
         return NOTHING

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Collection, Mapping
+from functools import cache, lru_cache
 from html import unescape
 from urllib.parse import unquote
 
@@ -10,50 +11,60 @@ from site_builder.errors import InputError, quoted, suggest
 from site_builder.site.sources import SiteSources
 
 # Within a tag, so that an example in a code block is not taken for a link.
-LINK = re.compile(r"""<(?:a|img|link|script|source)\s[^>]*?(?:href|src)=["']([^"']*)""")
+LINK = re.compile(r"""<(?:a|img|link|script|source|iframe|embed)\s[^>]*?(?:href|src)=["']([^"']*)""")
 ANCHOR = re.compile(r""" id=["']([^"']+)""")
 ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 
 
 def check_links(
     pages: Mapping[str, str], written_in: Mapping[str, str], files: Collection[str], sources: SiteSources
-) -> dict[str, str]:
-    """The pages, with their links checked. `written_in` names each page's source.
+) -> tuple[dict[str, str], set[str]]:
+    """The pages with their links checked, and all that they link to. `written_in` names each page's source.
 
     Where a project has replaced a page, a packaged link to one of its old sections goes to the top of it.
     """
-    anchors = {url: {"", *map(unescape, ANCHOR.findall(html))} for url, html in pages.items()}
+    anchors = cache(lambda url: set(map(unescape, ANCHOR.findall(pages[url]))))
     is_customised = not all(sources.is_packaged(sources.paths[name]) for name in sources.texts)
-    checked = dict(pages)
+    checked, linked = dict(pages), set()
     problems: dict[str, None] = {}
     for url, html in pages.items():
+        folder = posixpath.dirname(url)
         for link in dict.fromkeys(LINK.findall(html)):
-            if ELSEWHERE.match(link):
+            if (parts := _parts(link)) is None:
                 continue
-            address, _, anchor = unescape(link).partition("#")
-            target = (
-                posixpath.normpath(posixpath.join(posixpath.dirname(url), unquote(address.partition("?")[0])))
-                if address
-                else url
-            )
-            target = posixpath.normpath(f"{target}/index.html") if address.endswith("/") else target
+            address, anchor = parts
+            target = _target(folder, address) if address else url
+            linked.add(target)
             if target not in pages and target not in files:
-                problem = (
-                    f"the link {quoted(link)} goes to a page that does not exist. {suggest(target, pages)}"
-                )
-            elif target in pages and unquote(anchor) not in anchors[target]:
-                hint = suggest(anchor, sorted(anchors[target] - {""}))
+                problem = f"the link {quoted(link)} {_why_missing(target, pages, sources)}"
+            elif anchor and target in pages and anchor not in anchors(target):
+                hint = suggest(anchor, sorted(anchors(target)))
                 problem = f"the link {quoted(link)} goes to an anchor that {target} lacks. {hint}"
             else:
                 continue
-            path, line = sources.locate(unescape(link).replace("../", ""), written_in[url]) or (
-                sources.paths[written_in[url]],
-                1,
-            )
+            path, line = sources.locate(unescape(link).replace("../", ""), written_in[url])
             if target in pages and is_customised and sources.is_packaged(path):
                 checked[url] = checked[url].replace(f'href="{link}"', f'href="{address or "#"}"')
             else:
                 problems[f"{path}, line {line}: {problem}"] = None
     if problems:
         raise InputError(*problems)
-    return checked
+    return checked, linked
+
+
+@lru_cache(maxsize=2**14)
+def _parts(link: str) -> tuple[str, str] | None:
+    """The address and the anchor, or None for a link to another site."""
+    address, _, anchor = unescape(link).partition("#")
+    return None if ELSEWHERE.match(link) else (address, unquote(anchor))
+
+
+def _target(folder: str, address: str) -> str:
+    path = unquote(address.partition("?")[0]) + "index.html" * address.endswith("/")
+    return posixpath.normpath(posixpath.join(folder, path))
+
+
+def _why_missing(target: str, pages: Collection[str], sources: SiteSources) -> str:
+    if target in sources.other_files:
+        return "goes to a kind of file that is not published. Put it in a .zip file, and link to that."
+    return f"goes to a page that does not exist. {suggest(target, pages)}"

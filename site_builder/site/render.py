@@ -1,26 +1,34 @@
 """A report as the files of a site."""
 
 import json
+import logging
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any
 from urllib.parse import quote
 
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from site_builder.charts.studio import Studio
-from site_builder.errors import InputError, quoted, suggest
+from site_builder.errors import InputError, printable, quoted, suggest
 from site_builder.project.settings import Appearance
 from site_builder.report.assemble import Report, report_json
 from site_builder.site import BUILD_RECORD, LEDGER_DOWNLOAD, reshape
+from site_builder.site.assets import is_document
 from site_builder.site.blocks import Blocks
 from site_builder.site.glossary import Term
 from site_builder.site.links import check_links
 from site_builder.site.prose import ProseError, Section, Stash, add_links, to_html
 from site_builder.site.sources import Page
-from site_builder.site.tables import table_csv
+from site_builder.site.table_files import TableFiles
 from site_builder.site.templating import Templates, current_stash
 from site_builder.site.views import View, split_report
 
+log = logging.getLogger(__name__)
+
+CUSTOM_STYLE = "static/custom.css"
+MAX_SWITCHER_LINKS = 300
 GLOSSARY_URL = "glossary.html"
 MAX_WHERE_LINKS = 6
 
@@ -49,23 +57,30 @@ class _Draft:
 
 
 def render_site(
-    report: Report, appearance: Appearance, templates: Templates, studio: Studio
+    report: Report,
+    appearance: Appearance,
+    templates: Templates,
+    studio: Studio,
+    ledger_parts: Collection[str] = (LEDGER_DOWNLOAD,),
 ) -> dict[str, bytes]:
-    """Every file but the ledger's download."""
-    return _Site(report, appearance, templates, studio).files()
+    """Every file but the parts of the ledger's download, which may be too large to hold in memory."""
+    return _Site(report, appearance, templates, studio, list(ledger_parts)).files()
 
 
 class _Site:
-    def __init__(self, report: Report, appearance: Appearance, templates: Templates, studio: Studio) -> None:
+    def __init__(
+        self,
+        report: Report,
+        appearance: Appearance,
+        templates: Templates,
+        studio: Studio,
+        ledger_parts: list[str],
+    ) -> None:
         self.report, self.appearance, self.templates, self.studio = report, appearance, templates, studio
-        self.sources = templates.sources
+        self.sources, self.ledger_parts = templates.sources, ledger_parts
         self.views = split_report(report)
-        self.downloads = {
-            f"{view.folder}data/{name}.csv": table_csv(rows)
-            for view in self.views
-            for name, rows in view.tables.items()
-            if rows
-        }
+        self.table_files = TableFiles(report["tables"], self.views)
+        self._view_links = cache(self._view_links_from)
 
     def files(self) -> dict[str, bytes]:
         pages = self.sources.pages
@@ -81,49 +96,49 @@ class _Site:
             for page in pages
             if page.url == GLOSSARY_URL
         ]
-        navigation = {view.folder: self._navigation(drafts, view) for view in self.views}
+        navigation = self._navigation(drafts)
         html = {draft.url: self._page(draft, navigation[draft.view.folder]) for draft in drafts}
+        listed = [entry["url"] for entries in navigation.values() for entry in entries]
+        files = self.table_files.files | self._data_files(listed)
 
-        files = self.downloads | self._data_files(
-            [entry["url"] for entries in navigation.values() for entry in entries]
-        )
-        if clashes := sorted(self.sources.copied.keys() & {*files, *html, LEDGER_DOWNLOAD}):
+        own = {*files, *html, *self.ledger_parts}
+        offered = {*self.sources.copied, *filter(is_document, self.sources.other_files)}
+        if clashes := [self.sources.other_files[place] for place in sorted(own & offered)]:
             raise InputError(
-                *(
-                    f"content/{name}: the site writes a file of this name itself. Rename yours."
-                    for name in clashes
-                )
+                *(f"{path}: the site writes a file of this name itself. Rename yours." for path in clashes)
             )
-        files |= self.sources.copied
-        html = check_links(
-            html,
-            {draft.url: draft.page.template for draft in drafts},
-            {*files, LEDGER_DOWNLOAD},
-            self.sources,
-        )
-        return files | {url: text.encode() for url, text in html.items()}
+        written_in = {draft.url: draft.page.template for draft in drafts}
+        html, linked = check_links(html, written_in, own | offered, self.sources)
+        return files | self._project_files(linked) | {url: text.encode() for url, text in html.items()}
+
+    def _project_files(self, linked: set[str]) -> dict[str, bytes]:
+        files = dict(self.sources.copied)
+        for place, path in self.sources.other_files.items():
+            if place in files:
+                continue
+            if place in linked:
+                files[place] = path.read_bytes()
+            else:
+                why = "no page links to it" if is_document(place) else "it is not a known kind of asset"
+                log.warning(printable(f"Skipped {path}: {why}."))
+        return files
 
     def _draft(self, page: Page, view: View, **extra: Any) -> _Draft:
         root, stash = "../" * (view.folder + page.url).count("/"), Stash()
         context = {
             **view.figures(),
-            **Blocks(
-                self.templates, self.studio, stash, view.tables, root, view.folder, self.downloads
-            ).functions(),
+            **Blocks(self.templates, self.studio, stash, view, root, self.table_files).functions(),
             **reshape.FUNCTIONS,
-            **{
-                "report": self.report,
-                "snapshot": self.report["snapshot"],
-                "site": self.appearance,
-                "root": root,
-            },
-            **{
-                "view": view,
-                "views": self.views,
-                "figures": self._figures,
-                "word": self.sources.words,
-                "glossary": self.sources.glossary,
-            },
+            "report": self.report,
+            "snapshot": self.report["snapshot"],
+            "site": self.appearance,
+            "root": root,
+            "view": view,
+            "views": self.views,
+            "figures": self._figures,
+            "word": self.sources.words,
+            "glossary": self.sources.glossary,
+            "ledger_parts": self.ledger_parts,
             **extra,
         }
         current_stash.set(stash)
@@ -137,10 +152,7 @@ class _Site:
                 stash,
             )
         except ProseError as error:
-            path, line = self.sources.locate(error.snippet.strip(), page.template) or (
-                self.sources.paths[page.template],
-                1,
-            )
+            path, line = self.sources.locate(error.snippet.strip(), page.template)
             raise InputError(f"{path}, line {line}: {error}") from None
         return _Draft(page, view, html, sections, stash, context)
 
@@ -156,13 +168,15 @@ class _Site:
         with self.templates.reporting_errors(draft.page.template):
             return bool(self.templates.condition(draft.page.in_nav)(draft.context))
 
-    def _navigation(self, drafts: list[_Draft], view: View) -> list[dict[str, str]]:
-        reachable = [draft for draft in drafts if draft.view is view or not draft.page.each_model]
-        return [
-            {"url": draft.url, "title": draft.title}
-            for draft in sorted(reachable, key=lambda draft: draft.page.order)
-            if self._is_live(draft)
-        ]
+    def _navigation(self, drafts: list[_Draft]) -> dict[str, list[dict[str, str]]]:
+        """By each view's folder: its own pages, and those that all views share."""
+        entries: dict[str, list[dict[str, str]]] = {view.folder: [] for view in self.views}
+        for draft in sorted(
+            filter(self._is_live, drafts), key=lambda draft: (draft.page.order, draft.page.url)
+        ):
+            for folder in [draft.view.folder] if draft.page.each_model else entries:
+                entries[folder].append({"url": draft.url, "title": draft.title})
+        return entries
 
     def _where(self, term: Term, drafts: list[_Draft]) -> list[tuple[str, str]]:
         """The entry's own links, then the sections that use the term. An empty page is a last resort."""
@@ -190,7 +204,22 @@ class _Site:
                 body=Markup(body),
                 sections=draft.sections,
                 navigation=navigation,
+                view_links=partial(self._switcher, draft),
+                has_custom_style=CUSTOM_STYLE in self.sources.copied,
             )
+
+    def _switcher(self, draft: _Draft) -> Markup:
+        """List items for this page in every view. Made once a page, since the cost is the views squared."""
+        root = draft.context["root"]
+        own = f'href="{root}{quote(draft.url)}"'
+        return Markup(self._view_links(root, draft.page.url).replace(own, f'{own} aria-current="true"'))
+
+    def _view_links_from(self, root: str, url: str) -> str:
+        return "".join(
+            f'<li><a href="{root}{quote(view.folder + url)}">'
+            f"{escape(printable(f'{view.competition} · {view.model}'))}</a></li>\n"
+            for view in self.views[:MAX_SWITCHER_LINKS]
+        )
 
     def _data_files(self, urls: list[str]) -> dict[str, bytes]:
         tables = self.report["tables"]
@@ -211,7 +240,8 @@ class _Site:
             ".nojekyll": "",
         }
         if base := self.appearance.base_url:
-            files["sitemap.xml"] = self.templates.html.get_template("sitemap.xml").render(
-                urls=[base + quote(url) for url in dict.fromkeys(urls)]
-            )
+            with self.templates.reporting_errors("templates/sitemap.xml"):
+                files["sitemap.xml"] = self.templates.html.get_template("sitemap.xml").render(
+                    urls=[base + quote(url) for url in dict.fromkeys(urls)]
+                )
         return {name: text.encode() for name, text in files.items()}

@@ -27,19 +27,22 @@ BANNER = (
     'background:#8a1c1c;color:#fff">The build failed. Any site below is the last good one.\n\n{}</pre>'
 )
 NO_SITE = b"<!doctype html><title>Build error</title><body></body>"
+NO_PAGE = (
+    b'<!doctype html><title>Not found</title><body><p>There is no such page. <a href="/">Start again</a>.'
+)
 
 
-def _content(preview: Preview, name: str) -> bytes | None:
-    """A page gains the script that reloads it, and the last build's error."""
+def _answer(preview: Preview, name: str) -> tuple[int, str, bytes]:
+    """The status, type and content. Even a missing page reloads itself, since it may come back."""
     # The version is read first: a page that is newer than its version only reloads once more.
     version, files, error = preview.version, preview.files, preview.error
-    content = files.get(name) if files else NO_SITE
-    if content is None or (files and not name.endswith(".html")):
-        return content
+    if name in files and not name.endswith(".html"):
+        return 200, mimetypes.guess_type(name)[0] or "application/octet-stream", files[name]
+    status, content = (200, files[name]) if name in files else (404, NO_PAGE) if files else (500, NO_SITE)
     banner = BANNER.format(escape(error)) if error else ""
     added = (banner + RELOAD.format(url=f"{CHANGES_URL}{version}")).encode()
     page, found = re.subn(rb"<body[^>]*>", lambda body: body[0] + added, content, count=1)
-    return page if found else page + added
+    return status, "text/html", page if found else page + added
 
 
 def _handler(preview: Preview) -> type[BaseHTTPRequestHandler]:
@@ -56,14 +59,8 @@ def _handler(preview: Preview) -> type[BaseHTTPRequestHandler]:
                         lambda: path != f"{CHANGES_URL}{preview.version}", WAIT_SECONDS
                     )
                 self._send(200 if is_new else 204, "text/plain", b"")
-            elif (content := _content(preview, name)) is None:
-                self.send_error(404)
             else:
-                self._send(
-                    200 if preview.files else 500,
-                    mimetypes.guess_type(name)[0] or "application/octet-stream",
-                    content,
-                )
+                self._send(*_answer(preview, name))
 
         do_HEAD = do_GET
 
@@ -94,5 +91,7 @@ def serve(preview: Preview, port: int) -> None:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         log.info(f"Serving at http://127.0.0.1:{server.server_port}/ (Ctrl-C stops it)")
         while True:
-            time.sleep(POLL_SECONDS)
-            preview.refresh()
+            start = time.perf_counter()
+            if not preview.refresh():
+                # Watching a folder of many files should not keep a core busy.
+                time.sleep(max(POLL_SECONDS, 4 * (time.perf_counter() - start)))

@@ -11,6 +11,7 @@ from site_builder.project.overrides import DEFAULT_NAMES, DEFAULTS, layered_file
 from site_builder.project.text import read_text
 from site_builder.project.wording import Wording, load_wording
 from site_builder.project.yaml_nodes import parse_yaml
+from site_builder.site.assets import is_asset, is_document
 from site_builder.site.glossary import Glossary, load_glossary
 from site_builder.site.tables import TableLayout, load_layouts
 
@@ -38,6 +39,8 @@ class SiteSources:
     # By names such as "content/index.md".
     paths: dict[str, Path]
     texts: dict[str, str]
+    # All that is neither a page nor a template, by the place that it would have in the site.
+    other_files: dict[str, Path]
     pages: list[Page]
     glossary: Glossary
     layouts: dict[str, TableLayout]
@@ -49,12 +52,7 @@ class SiteSources:
     @cached_property
     def copied(self) -> dict[str, bytes]:
         """Fonts, styles and pictures, by their place in the site."""
-        return {
-            name.partition("/")[2]: path.read_bytes()
-            for name, path in self.paths.items()
-            if name.startswith("templates/static/")
-            or (name.startswith("content/") and name not in self.texts and "/_" not in name)
-        }
+        return {place: path.read_bytes() for place, path in self.other_files.items() if is_asset(place)}
 
     def fingerprints(self) -> dict[str, str]:
         """By which `diff` tells that the prose, the templates or the glossary changed."""
@@ -68,8 +66,8 @@ class SiteSources:
             "glossary": hashlib.sha256(repr(self.glossary).encode()).hexdigest(),
         }
 
-    def locate(self, snippet: str, likeliest: str) -> tuple[Path, int] | None:
-        """The file and line in which some text was written."""
+    def locate(self, snippet: str, likeliest: str) -> tuple[Path, int]:
+        """The file and line in which some text was written, or else the top of the likeliest."""
         written = [
             self.paths[likeliest],
             *layers(self.project, "glossary.yaml")[::-1],
@@ -79,7 +77,7 @@ class SiteSources:
         for path in sorted(written, key=self.is_packaged):
             if found := whole.search(text := read_text(path)):
                 return path, text.count("\n", 0, found.start()) + 1
-        return None
+        return self.paths[likeliest], 1
 
 
 def load_sources(project: Path) -> SiteSources:
@@ -88,17 +86,23 @@ def load_sources(project: Path) -> SiteSources:
         for folder in ("content", "templates")
         for name, path in layered_files(project, folder).items()
     }
-    texts, pages = {}, []
-    for name, path in paths.items():
-        if name.startswith("content/") and name.endswith(".md"):
+    texts, pages, other_files = {}, [], {}
+    for name, path in list(paths.items()):
+        folder, _, place = name.partition("/")
+        if folder == "content" and name.endswith(".md"):
             page, texts[name] = _split_page(name, path)
             pages += [page] if "/_" not in name else []
-        elif name.startswith("templates/") and not name.startswith("templates/static/"):
+        elif folder == "templates" and not place.startswith("static/"):
             texts[name] = read_text(path)
+        elif folder == "templates" or "/_" not in name:
+            other_files[place] = path
+            if not (is_asset(place) or is_document(place)):
+                del paths[name]  # an editor's backup is no change to the prose
     return SiteSources(
         project,
         paths,
         texts,
+        other_files,
         sorted(pages, key=lambda page: (page.order, page.url)),
         load_glossary(layers(project, "glossary.yaml")),
         load_layouts(layers(project, "content/_tables.yaml")),
@@ -122,9 +126,8 @@ def _split_page(name: str, path: Path) -> tuple[Page, str]:
     )
     url = name.removeprefix("content/").removesuffix(".md") + ".html"
     # Blank lines stand in for the front matter, so that errors give true line numbers.
-    return Page(name, url, title, description, order, each_model, findings, in_nav), "\n" * header.count(
-        "\n"
-    ) + text[len(header) :]
+    body = "\n" * header.count("\n") + text[len(header) :]
+    return Page(name, url, title, description, order, each_model, findings, in_nav), body
 
 
 def _fingerprint(files: Iterable[tuple[str, Path]]) -> str:

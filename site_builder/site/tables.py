@@ -1,13 +1,10 @@
-"""A table's rows as cells for a page, laid out by `content/_tables.yaml`, and as CSV."""
+"""A table's rows as cells for a page, laid out by `content/_tables.yaml`."""
 
-import csv
-import io
-import re
+import html
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 from markupsafe import Markup, escape
 
@@ -15,12 +12,12 @@ from site_builder.errors import printable
 from site_builder.project.wording import Wording
 from site_builder.project.yaml_nodes import Node, read_yaml
 from site_builder.report.rows import Row
-from site_builder.schema.csv_form import FORMULA_START
 from site_builder.site import formats as fmt
 
 # However long the ledger, a page stays small. The CSV has every row.
 MAX_ROWS = 200
 MAX_CELL = 160
+EMPTY: tuple[object, ...] = (None, [], "no_sigma")
 
 
 @dataclass(frozen=True)
@@ -32,8 +29,8 @@ class Column:
 
 @dataclass(frozen=True)
 class TableLayout:
-    caption: str
-    columns: tuple[Column, ...]
+    caption: str = ""
+    columns: tuple[Column, ...] = ()
     rows: list[Row] | None = None
     # Rows that share these cells stand together, under one heading made of them.
     group: tuple[Column, ...] = ()
@@ -64,9 +61,9 @@ NUMBER_FORMATS: dict[str, Callable[[Row, str], str]] = {
     "signed_points": lambda row, key: fmt.signed(100 * row[key], 1),
     "score": lambda row, key: fmt.num(row[key], _digits(row)),
     "signed_score": lambda row, key: fmt.signed(row[key], _digits(row)),
-    "score_span": lambda row, key: fmt.span(row, key, _digits(row)),
-    "ratio_span": lambda row, key: fmt.span(row, key, 3, target=1),
-    "percent_span": lambda row, key: fmt.span(row, key, 1, target=-1, percent=True),
+    "score_span": lambda row, key: fmt.interval(row, key, _digits(row)),
+    "ratio_span": lambda row, key: fmt.interval(row, key, 3, target=1),
+    "percent_span": lambda row, key: fmt.interval(row, key, 1, target=-1, percent=True),
     "chances": _chances,
     "result": _result,
     **{f"fixed{digits}": _fixed(digits, sign=False) for digits in range(1, 5)},
@@ -78,7 +75,7 @@ LABEL_FORMATS: dict[str, Callable[[Row, str], str]] = {
     "bucket": lambda row, key: f"gp {row[key]}{'+' * row['pooled']}",
     "percent_bin": lambda row, key: f"{row['low']:.0%} to {row['high']:.0%}",
     "side": lambda row, key: row.get(row[key]) or row[key],
-    "sigma_band": lambda row, key: fmt.span(row, "sigma"),
+    "sigma_band": lambda row, key: fmt.interval(row, "sigma"),
     "time": lambda row, key: fmt.when(row[key]),
     "day": lambda row, key: fmt.when(row[key], clock=False),
 }
@@ -87,17 +84,20 @@ TEXT_FORMATS = ("text", "word", "convention", "match", "fixture", "verdict", "ga
 
 
 def load_layouts(paths: Iterable[Path]) -> dict[str, TableLayout]:
-    """A later file's tables add to an earlier one's, or replace them."""
-    return {name: _layout(node) for path in paths for name, node in read_yaml(path).mapping().items()}
+    """A later file adds tables, or changes only the keys that it gives."""
+    entries: dict[str, dict[str, Node]] = {}
+    for path in paths:
+        for name, node in read_yaml(path).mapping().items():
+            entries[name] = entries.get(name, {}) | node.mapping(("caption", "columns", "group", "rows"))
+    return {name: _layout(keys) for name, keys in entries.items()}
 
 
-def _layout(node: Node) -> TableLayout:
-    entries = node.mapping(("caption", "columns", "group", "rows"), required=("caption", "columns"))
+def _layout(entries: dict[str, Node]) -> TableLayout:
     columns, group = (
         tuple(map(_column, entries[key].items())) if key in entries else () for key in ("columns", "group")
     )
     rows = [dict(row.text_mapping()) for row in entries["rows"].items()] if "rows" in entries else None
-    return TableLayout(entries["caption"].text(), columns, rows, group)
+    return TableLayout(entries["caption"].text() if "caption" in entries else "", columns, rows, group)
 
 
 def _column(node: Node) -> Column:
@@ -108,27 +108,22 @@ def _column(node: Node) -> Column:
     )
 
 
-def plain_layout(name: str, rows: Sequence[Row]) -> TableLayout:
-    """For a table that has no layout of its own."""
+def plain_columns(rows: Sequence[Row]) -> tuple[Column, ...]:
+    """For a table whose layout names none."""
     kinds = {
         key: type(value)
         for row in rows
         for key, value in row.items()
         if value is not None and key not in ("competition", "model")
     }
-    columns = (
+    return tuple(
         Column(key, key.replace("_", " "), {int: "count", float: "fixed3"}.get(kind, "word"))
         for key, kind in kinds.items()
     )
-    return TableLayout(name.replace("_", " ").capitalize(), tuple(columns))
 
 
-def filled_columns(layout: TableLayout, rows: Sequence[Row]) -> list[Column]:
-    return [
-        column
-        for column in layout.columns
-        if any(row.get(column.key) not in (None, [], "no_sigma") for row in rows)
-    ]
+def filled(columns: Iterable[Column], rows: Sequence[Row]) -> list[Column]:
+    return [column for column in columns if any(row.get(column.key) not in EMPTY for row in rows)]
 
 
 def kind_of(column: Column) -> str:
@@ -142,13 +137,16 @@ def table_body(
 ) -> Markup:
     """Written here and not in a template, because a site has thousands of cells."""
 
+    starts = [
+        "<td>" if kind_of(column) == "number" else f'<td class="{kind_of(column)}">' for column in columns
+    ]
+    starts[0] = f'<th scope="row" class="{kind_of(columns[0])}">'
+    ends = ["</th>", *["</td>"] * (len(columns) - 1)]
+    parts = list(zip(starts, columns, ends, strict=True))
+
     def line(row: Row) -> str:
-        first, *rest = ((kind_of(column), _cell(row, column, words)) for column in columns)
-        cells = (
-            f"<td>{text}</td>" if kind == "number" else f'<td class="{kind}">{text}</td>'
-            for kind, text in rest
-        )
-        return f'<tr><th scope="row" class="{first[0]}">{first[1]}</th>{"".join(cells)}</tr>\n'
+        cells = "".join([f"{start}{_cell(row, column, words)}{end}" for start, column, end in parts])
+        return f"<tr>{cells}</tr>\n"
 
     def heading(row: Row) -> str:
         cells = "".join(
@@ -170,6 +168,8 @@ def _cell(row: Row, column: Column, words: Wording) -> str:
         return "not known" if column.format == "bucket" else fmt.NOTHING
     if isinstance(value, Markup):
         return value
+    if figure := NUMBER_FORMATS.get(column.format):
+        return html.escape(figure(row, column.key))
     match column.format:
         case "verdict":
             return badge(value, words)
@@ -195,7 +195,7 @@ def _cell(row: Row, column: Column, words: Wording) -> str:
         case "text":
             text = str(value)
         case name:
-            text = (NUMBER_FORMATS.get(name) or LABEL_FORMATS[name])(row, column.key)
+            text = LABEL_FORMATS[name](row, column.key)
     return escape(printable(text if len(text) <= MAX_CELL else text[:MAX_CELL] + "…"))
 
 
@@ -207,23 +207,3 @@ def badge(verdict: object, words: Wording) -> Markup:
     return Markup('<span class="verdict {}">{}</span>').format(
         words.tones.get(str(verdict).lower(), "neutral"), words(verdict)
     )
-
-
-def table_csv(rows: Sequence[Row]) -> bytes:
-    def safe(value: Any) -> Any:
-        if isinstance(value, Markup):
-            value = value.striptags()
-        if isinstance(value, list):
-            value = " ".join(value)
-        return (
-            "'" + value
-            if isinstance(value, str) and value != "-inf" and re.match(FORMULA_START, value)
-            else value
-        )
-
-    keys = list(dict.fromkeys(key for row in rows for key in row))
-    out = io.StringIO()
-    csv.writer(out).writerows(
-        [list(map(safe, keys)), *([safe(row.get(key)) for key in keys] for row in rows)]
-    )
-    return out.getvalue().encode()

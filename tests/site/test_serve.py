@@ -93,6 +93,14 @@ def test_server_shows_only_the_site_survives_an_error_and_stops_cleanly(project,
     assert "Third draft" in mended
     assert "build failed" not in mended
 
+    def after_renaming(old, new):
+        changes = re.search(r"/\.changes/\d+", get("/essay.html")[1])[0]
+        Path("content", old).rename(Path("content", new))
+        assert get(changes)[0] == 200
+        return get("/essay.html")[0]
+
+    assert [after_renaming("essay.md", "other.md"), after_renaming("other.md", "essay.md")] == [404, 200]
+
     process.send_signal(signal.SIGTERM)
     assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode == 0
@@ -103,3 +111,20 @@ def test_server_shows_only_the_site_survives_an_error_and_stops_cleanly(project,
 def test_port_in_use_is_refused(project):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "--port" in project.error("serve", "--port", taken.getsockname()[1])
+
+
+def test_preview_outlives_a_bad_sitemap_and_sees_edits_beside_an_editors_lock(project):
+    project.write("site.yaml", "base_url: https://example.org/")
+    project.write("content/essay.md", "# First draft")
+    Path("content/.#essay.md").symlink_to("ada@laptop.123")
+    Path("content/dangling.png").symlink_to("nowhere")
+    project.write("templates/sitemap.xml", "{% for %}")
+    with Studio() as studio:
+        preview = Preview(Path(), [project.write("games.csv", GAMES)], lambda: load_settings(Path()), studio)
+        preview.refresh()
+        assert "sitemap.xml, line 1" in preview.error
+        Path("templates/sitemap.xml").unlink()
+        preview.refresh()
+        project.write("content/essay.md", "# Second thoughts")
+        preview.refresh()
+        assert b"Second thoughts" in preview.files["essay.html"]

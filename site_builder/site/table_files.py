@@ -1,0 +1,79 @@
+"""The CSV files of a site's tables."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+from itertools import chain
+from typing import Any
+
+from markupsafe import Markup
+
+from site_builder.report.rows import Row, Tables
+from site_builder.schema.csv_form import FORMULA_START
+from site_builder.site import LEDGER_DOWNLOAD
+from site_builder.site.glossary import slug
+from site_builder.site.views import View
+
+FORMULA = re.compile(FORMULA_START)
+TEXT = (str, list)
+
+
+class TableFiles:
+    """The leading model has a file for every table, and another model for each that its pages show.
+
+    With several models, `data/all/` has every table whole.
+    """
+
+    def __init__(self, tables: Tables, views: Sequence[View]) -> None:
+        self.files: dict[str, bytes] = {}
+        self._table_of = {
+            id(row): (view.folder, name)
+            for view in views
+            for name, rows in view.tables.items()
+            for row in rows
+        }
+        self._paths: dict[tuple[str, str], str] = {}
+        for name, rows in views[0].tables.items():
+            if rows:
+                self.shown(views[0], name, rows)
+        if len(views) > 1:
+            self.files |= {f"data/all/{name}.csv": table_csv(rows) for name, rows in tables.items() if rows}
+
+    def shown(self, view: View, name: str, rows: Sequence[Row]) -> str:
+        """The path of a file that holds these rows. Rows from one of the view's tables share its file."""
+        source, *others = {self._table_of.get(id(row)) for row in rows}
+        if others or source is None or source[0] != view.folder:
+            return self._add(view, name, rows)
+        if source not in self._paths:
+            self._paths[source] = self._add(view, source[1], view.tables[source[1]])
+        return self._paths[source]
+
+    def _add(self, view: View, name: str, rows: Sequence[Row]) -> str:
+        stem, number, content = f"{view.folder}data/{slug(name).replace('-', '_')}", 1, table_csv(rows)
+        path = f"{stem}.csv"
+        while path == LEDGER_DOWNLOAD or self.files.setdefault(path, content) != content:
+            number += 1
+            path = f"{stem}_{number}.csv"
+        return path
+
+
+def table_csv(rows: Sequence[Row]) -> bytes:
+    keys = list(dict.fromkeys(chain.from_iterable(rows)))
+    out = io.StringIO()
+    csv.writer(out).writerows(
+        [_text(value) if isinstance(value, TEXT) else value for value in line]
+        for line in (keys, *(map(row.get, keys) for row in rows))
+    )
+    return out.getvalue().encode()
+
+
+def _text(value: Any) -> str:
+    text = (
+        value.striptags()
+        if isinstance(value, Markup)
+        else " ".join(value)
+        if isinstance(value, list)
+        else value
+    )
+    return "'" + text if FORMULA.match(text) and text != "-inf" else str(text)

@@ -1,0 +1,93 @@
+"""A project's own files: what is published of them, and what they change."""
+
+import csv
+import json
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from pages import parse, text_of
+
+from site_builder.site import ledger_parts
+
+GAMES = "pred_margin,actual_margin\n3,7\n-2,1\n"
+PRIVATE = [
+    *(
+        "content/essay.md~",
+        "content/essay.md.bak",
+        "content/#draft.md#",
+        "content/notes.txt",
+        "content/odds.csv",
+    ),
+    *("content/photo.png~", "content/NOTES", "templates/static/site.css.orig", "templates/static/odds.xlsx"),
+]
+
+
+def rows_of(path):
+    with Path(path).open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_only_assets_and_linked_documents_are_published_and_the_rest_is_named(project):
+    for name in PRIVATE:
+        project.write(name, "top secret")
+    public = ["photo.JPG", "img/plot.svg", "robots.txt", "my picks.csv"]
+    for name in public:
+        project.write(f"content/{name}", "public")
+    project.write("content/essay.md", "# Essay\n[My picks](my%20picks.csv)")
+    said = project.ok("build", project.write("games.csv", GAMES)).err
+    assert [name for name in PRIVATE if f"Skipped {name}:" not in said] == []
+    assert said.count("Skipped") == len(PRIVATE)
+    assert not any(b"top secret" in path.read_bytes() for path in Path("site").rglob("*") if path.is_file())
+    assert [project.read(f"site/{name}") for name in public] == ["public"] * 4
+    project.write("content/essay.md", "[Old](essay.md.bak)")
+    assert "kind of file that is not published" in project.error("build", "games.csv")
+
+
+def test_a_caption_alone_and_a_small_style_sheet_change_only_themselves(project, league):
+    project.write("content/_tables.yaml", "cumulative: {caption: Mine}\ngates: {caption: Also mine}")
+    project.write("content/essay.md", '{{ table("cumulative") }}\n\n{{ table("gates") }}')
+    project.write("templates/static/custom.css", ":root { --accent: teal }")
+    project.ok("build", project.write("ledger.csv", league))
+    page = parse("site/essay.html")
+    cumulative, gates = map(text_of, page.iter("table"))
+    assert cumulative.startswith("Mine") and "RMSE" in cumulative
+    assert gates.startswith("Also mine") and "mean gate" in gates
+    styles = [link.get("href") for link in page.iter("link") if link.get("rel") == "stylesheet"]
+    assert styles == ["static/site.css", "static/custom.css"]
+
+
+@pytest.mark.parametrize("call", ['summary|span("rmsee")', 'tables.left_out[0]|span("n")'])
+def test_an_interval_that_a_row_lacks_is_an_error(project, league, call):
+    project.write("content/essay.md", "# Essay\n{{ " + call + " }}")
+    assert "essay.md, line 2: this row has no interval" in project.error(
+        "build", project.write("l.csv", league)
+    )
+
+
+def test_every_row_of_the_report_can_be_downloaded_and_a_pages_table_is_written_once(project, league):
+    project.write("content/essay.md", '{{ table("picked", tables.buckets[:2]) }}')
+    project.ok("build", project.write("ledger.csv", pd.concat([league, league[:400].assign(model="other")])))
+    for name, rows in json.loads(project.read("site/report.json"))["tables"].items():
+        assert not rows or len(rows_of(f"site/data/all/{name}.csv")) == len(rows), name
+    assert parse("site/essay.html").find(".//a[@download]").get("href") == "data/buckets.csv"
+    assert {row["model"] for row in rows_of(next(Path("site").glob("*/data/buckets.csv")))} == {"other"}
+
+
+def test_a_large_download_comes_in_parts_of_whole_rows(project, league, monkeypatch):
+    project.write("content/essay.md", "{% for part in ledger_parts %}[Part]({{ part }}) {% endfor %}")
+    project.ok("build", project.write("ledger.csv", league))
+    whole = rows_of("site/data/ledger.csv")
+    monkeypatch.setattr(ledger_parts, "PART_BYTES", 20_000)
+    project.ok("build", "ledger.csv")
+    parts = [Path("site", link.get("href")) for link in parse("site/essay.html").findall(".//main//a")]
+    assert len(parts) > 2 and max(part.stat().st_size for part in parts) < 21_000
+    assert [row for part in parts for row in rows_of(part)] == whole
+
+
+def test_a_line_break_in_a_cell_ends_no_part(monkeypatch):
+    monkeypatch.setattr(ledger_parts, "PART_BYTES", 2)
+    assert ledger_parts.in_memory(b'a,b\n"x\n""y""\nz",1\n2,3\n') == {
+        "data/ledger.csv": b'a,b\n"x\n""y""\nz",1\n',
+        "data/ledger-2.csv": b"a,b\n2,3\n",
+    }
