@@ -127,3 +127,17 @@ def test_missing_default_is_an_error(project, league, monkeypatch, missing):
     Path("defaults", missing).rename("gone")
     monkeypatch.setattr(overrides, "DEFAULTS", project.folder / "defaults")
     assert f"lacks its own {missing}" in project.error("build", project.write("ledger.csv", league[:5]))
+
+
+def test_init_leaves_a_wheel_that_installs_the_same_files(project, installed):
+    project.write(".github/site_builder-0.0.1-py3-none-any.whl", "older")
+    run("site-builder", "init", env=installed)
+    project.ok("init", "from-checkout")
+    package = run("python", "-c", "import site_builder; print(*site_builder.__path__)", env=installed).strip()
+    expected = {name: content for name, content in contents(Path(package)).items() if name.suffix != ".pyc"}
+    for folder in (Path(), Path("from-checkout")):
+        (wheel,) = folder.glob(".github/*.whl")
+        options = "--no-deps", "--no-index", "--no-compile", "--target", folder / "again"
+        run(sys.executable, "-m", "pip", "install", *options, wheel)
+        assert contents(folder / "again/site_builder") == expected
+        assert list(folder.glob("again/*/site-builder*"))

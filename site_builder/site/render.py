@@ -14,7 +14,7 @@ from site_builder.charts.studio import Studio
 from site_builder.errors import InputError, printable, quoted, suggest
 from site_builder.project.settings import Appearance
 from site_builder.report.assemble import Report, report_json
-from site_builder.site import BUILD_RECORD, LEDGER_DOWNLOAD, reshape
+from site_builder.site import BUILD_RECORD, reshape
 from site_builder.site.assets import is_document
 from site_builder.site.blocks import Blocks
 from site_builder.site.glossary import Term
@@ -61,7 +61,7 @@ def render_site(
     appearance: Appearance,
     templates: Templates,
     studio: Studio,
-    ledger_parts: Collection[str] = (LEDGER_DOWNLOAD,),
+    ledger_parts: Collection[str],
 ) -> dict[str, bytes]:
     """Every file but the parts of the ledger's download, which may be too large to hold in memory."""
     return _Site(report, appearance, templates, studio, list(ledger_parts)).files()

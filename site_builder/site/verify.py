@@ -13,8 +13,9 @@ from site_builder.diff.figures import changed_cells, same
 from site_builder.errors import InputError, NewerFormatError, printable, quietly
 from site_builder.project.settings import Reading, recorded_appearance, recorded_scoring
 from site_builder.report.assemble import Report
-from site_builder.site import BUILD_RECORD, LEDGER_DOWNLOAD
+from site_builder.site import BUILD_RECORD
 from site_builder.site.download import ledger_download
+from site_builder.site.ledger_parts import in_memory
 from site_builder.site.publish import read_inventory
 from site_builder.site.read_back import read_build_record, read_report
 from site_builder.site.render import render_site
@@ -35,7 +36,8 @@ def site_faults(project: Path, site: Path, manifests: list[Manifest]) -> list[st
         edition = _recomputed(site, published, manifests)
         if faults := list(_report_faults(site / "report.json", published, edition.report)):
             return faults
-        expected = _pages(project, site, published) | {LEDGER_DOWNLOAD: ledger_download(edition.games)}
+        ledger = in_memory(ledger_download(edition.games))
+        expected = _pages(project, site, published, list(ledger)) | ledger
     except NewerFormatError:
         raise
     except InputError as error:
@@ -71,7 +73,7 @@ def _report_faults(path: Path, published: Report, true: Report) -> Iterator[str]
         yield f"{path}: its history is not the snapshot's."
 
 
-def _pages(project: Path, site: Path, published: Report) -> dict[str, bytes]:
+def _pages(project: Path, site: Path, published: Report, ledger_parts: list[str]) -> dict[str, bytes]:
     """Made again from the published report, which has just been checked, so that they match exactly."""
     sources, record = load_sources(project), read_build_record(site)
     if published["builder"] != __version__ or not sources.fingerprints().items() <= record.items():
@@ -82,7 +84,7 @@ def _pages(project: Path, site: Path, published: Report) -> dict[str, bytes]:
         return {}
     appearance = recorded_appearance(record["appearance"], str(site / BUILD_RECORD))
     with Studio() as studio:
-        return render_site(published, appearance, Templates(sources), studio)
+        return render_site(published, appearance, Templates(sources), studio, ledger_parts)
 
 
 def _file_faults(site: Path, expected: dict[str, bytes], inventory: dict[str, str]) -> Iterator[str]:

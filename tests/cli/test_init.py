@@ -1,4 +1,24 @@
-from repositories import clone_of_new_remote, needs_tools, run
+import json
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from repositories import clone_of_new_remote, commit, needs_tools, run
+
+
+@pytest.fixture
+def remote(project, monkeypatch):
+    monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+    in_remote = clone_of_new_remote(project, monkeypatch)
+    project.ok("init")
+    return in_remote
+
+
+def published_rows(remote):
+    report = json.loads(remote("show", "gh-pages:report.json"))
+    assert report["snapshot"]["sealed"]
+    return report["tables"]["summary"][0]["n_rows"]
 
 
 def test_init_keeps_files_that_exist(project):
@@ -9,9 +29,7 @@ def test_init_keeps_files_that_exist(project):
 
 
 @needs_tools
-def test_first_day_and_then_a_fresh_clone_publish_only_the_site(project, league, monkeypatch):
-    remote = clone_of_new_remote(project, monkeypatch)
-    project.ok("init")
+def test_first_day_and_then_a_fresh_clone_publish_only_the_site(project, league, remote, monkeypatch):
     project.write("mine/private.csv", league[:30])
     project.ok("snapshot", "private.csv")
     run("make", "diff", "publish")
@@ -19,8 +37,7 @@ def test_first_day_and_then_a_fresh_clone_publish_only_the_site(project, league,
     assert {"index.html", "about.html", ".nojekyll"} <= set(files)
     assert not any(name.startswith(("snapshots", "private", "site.yaml", "Makefile")) for name in files)
 
-    run("git", "add", ".")
-    run("git", "commit", "-m", "Start")
+    commit()
     run("git", "push", "origin", "main")
     assert "site/" not in remote("ls-tree", "-r", "--name-only", "main")
     run("git", "clone", "--single-branch", project.folder / "remote.git", project.folder / "fresh")

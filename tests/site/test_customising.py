@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 from pages import parse, text_of
 
+from site_builder.charts import RECIPES
 from site_builder.site import ledger_parts
+from site_builder.site.assets import DOCUMENTS
 
 GAMES = "pred_margin,actual_margin\n3,7\n-2,1\n"
 PRIVATE = [
@@ -91,3 +93,8 @@ def test_a_line_break_in_a_cell_ends_no_part(monkeypatch):
         "data/ledger.csv": b'a,b\n"x\n""y""\nz",1\n',
         "data/ledger-2.csv": b"a,b\n2,3\n",
     }
+
+
+def test_docs_name_every_chart_and_kind_of_document():
+    manual = (Path(__file__).parents[2] / "docs/customising.md").read_text(encoding="utf-8")
+    assert [name for name in (*RECIPES, *DOCUMENTS) if f"`{name}`" not in manual] == []

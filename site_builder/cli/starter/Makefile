@@ -1,4 +1,4 @@
-# The daily routine is `make snapshot diff publish`.
+# The daily routine is `make publish`. To see what changed first: `make snapshot diff publish`.
 SITE_BUILDER ?= $(if $(shell command -v site-builder 2>/dev/null),site-builder,@PYTHON@ -m site_builder)
 
 .PHONY: site snapshot diff serve verify publish
@@ -21,6 +21,9 @@ serve:
 verify: site
 	$(SITE_BUILDER) verify --site site
 
-# Pushes the built site, and nothing else, to the gh-pages branch of origin.
-publish: site
+# Seals the files if site.yaml names them and they have changed. Then pushes the built site, and nothing
+# else, to the gh-pages branch of origin.
+publish:
+	@if grep -Eqs '^[^#:]*ledger.?:' site.yaml; then $(SITE_BUILDER) snapshot; fi
+	$(SITE_BUILDER) build
 	$(SITE_BUILDER) push

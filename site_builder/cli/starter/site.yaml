@@ -2,7 +2,7 @@ title: Forecast report
 # author: Your name
 # base_url: https://example.org/forecasts/
 
-# Name your files here, and `make snapshot` needs nothing more.
+# Name your files here, and `make publish` and the workflow need nothing more.
 # ledger: forecasts.csv
 # results: results.csv
 # odds: odds.csv
