@@ -22,6 +22,7 @@ neutral:
   too_few_games: too few games
   cant_tell_yet: can't tell yet
   no_gain: no gain shown
+  not_needed: not needed
   no_sigma: no σ
   pending: pending
   open: OPEN

@@ -10,15 +10,17 @@ from typing import Any
 import numpy as np
 
 from site_builder import __version__
-from site_builder.errors import printable, quoted
+from site_builder.errors import printable
 from site_builder.project.settings import GateRules
 from site_builder.report.blocks import (
     accuracy,
     commitments,
     divergence,
+    findings,
     named_games,
     over_time,
     overall,
+    overview,
     recalibration,
     reliability,
     rivals,
@@ -31,6 +33,7 @@ from site_builder.report.blocks import (
 )
 from site_builder.report.draft import Draft
 from site_builder.report.history import provenance
+from site_builder.report.prominence import by_prominence
 from site_builder.report.rows import TABLES, Tables, TypedRow
 from site_builder.schema.fields import MARKET_MODEL
 from site_builder.scoring.games import Games, Slice
@@ -45,7 +48,7 @@ Report = dict[str, Any]
 # Those with charts come first, so that drawing starts early. Each may use the rows of those before it.
 BLOCKS = (
     *(season_progress, tails, reliability, over_time, named_games, sigma_bands, tournament_games, accuracy),
-    *(rivals, versus_market, recalibration, overall, divergence),
+    *(rivals, versus_market, findings, overview, recalibration, overall, divergence),
 )
 DECLARED = {table.name: table for table in TABLES.values()}
 LARGE_LEDGER = 500_000
@@ -58,10 +61,11 @@ def build_report(
     promised = snapshot.preregistration
     rules = GateRules(**{**games.scoring.gate, **(promised.gate if promised else {})})
     champions = commitments.champions(games, promised, snapshot.time) if promised else []
-    primary = _primary(games, {(one.competition, one.model) for one, *_ in champions})
+    ranked = by_prominence(games, [one for one, *_ in champions], snapshot.time)
+    primary = ranked[0]
 
     tables: Tables = {name: [] for name in DECLARED}
-    for competition, model, rows in _blocks(snapshot, games, champions, rules, primary):
+    for competition, model, rows in _blocks(snapshot, games, champions, rules, ranked):
         found: Tables = {}
         for row in rows:
             table = TABLES[type(row)]
@@ -90,14 +94,15 @@ def _blocks(
     games: Games,
     champions: list[tuple[Slice, commitments.KillCriterion, list[commitments.Candidate]]],
     rules: GateRules,
-    primary: Slice,
+    ranked: list[Slice],
 ) -> Iterator[tuple[str, str, Iterable[TypedRow]]]:
     """Each block's rows, with the competition and model that they belong to."""
     frozen = {one.competition for one, test, _ in champions if test.status == commitments.Status.FIRED}
+    leaders = {one.competition: one for one in reversed(ranked)}
     for one in games.slices:
         if len(games.ledger) >= LARGE_LEDGER:
             log.info(printable(f"Scoring {one.competition}, {one.model} …"))
-        draft = Draft(snapshot, games, one, rules, one.competition in frozen)
+        draft = Draft(snapshot, games, one, rules, one.competition in frozen, leaders[one.competition] is one)
         for block in BLOCKS:
             draft.found.extend(rows := list(block.rows(draft)))
             yield one.competition, one.model, rows
@@ -107,24 +112,12 @@ def _blocks(
         if row := accuracy.market_scores(games.rivals(competition)):
             yield competition, MARKET_MODEL, [row]
     if snapshot.tournament:
-        host = tournament_chances.host(games, snapshot.tournament, primary)
+        host = tournament_chances.host(games, snapshot.tournament, ranked[0])
         yield host.competition, host.model, tournament_chances.rows(snapshot.tournament)
 
 
 def report_json(report: Report) -> str:
     return json.dumps(report, ensure_ascii=False, allow_nan=False) + "\n"
-
-
-def _primary(games: Games, champions: set[tuple[str, str]]) -> Slice:
-    wanted = games.scoring.primary
-    matching = [one for one in games.slices if all(getattr(one, key) == name for key, name in wanted.items())]
-    if not matching:
-        names = " and ".join(map(quoted, wanted.values()))
-        log.warning(f"site.yaml: primary names {names}, which this ledger lacks. The default is shown.")
-    return max(
-        matching or games.slices,
-        key=lambda one: ((one.competition, one.model) in champions, len(one.settled), len(one.statuses)),
-    )
 
 
 def _log_accounts(games: Games, tables: Tables) -> None:

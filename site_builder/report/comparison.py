@@ -1,12 +1,13 @@
 """The columns of every table that sets the model beside another forecast."""
 
-import numpy as np
+import math
 
 from site_builder.report.rows import Row, TypedRow
-from site_builder.report.verdicts import COMPARISON, Verdict
+from site_builder.report.verdicts import COMPARISON, Evidence, Verdict
 from site_builder.scoring.paired import Paired
-from site_builder.stats.intervals import Interval, interval
-from site_builder.stats.statistics import difference, mean, rmse
+from site_builder.stats.intervals import Interval
+from site_builder.stats.sequential import game_interval
+from site_builder.stats.statistics import mean
 
 
 class Comparison(TypedRow, kw_only=True):
@@ -15,24 +16,25 @@ class Comparison(TypedRow, kw_only=True):
     model_score: float
     difference: Interval
     verdict: Verdict
+    evidence: Evidence
 
 
-def compare(paired: Paired) -> Row:
-    """The fields of `Comparison`."""
+def gap_of(paired: Paired) -> Interval:
+    """From games, not teams: the question is whether luck in these games explains the gap."""
     ours, theirs = paired.scores
-    both = ~np.isnan(paired.ours)
-    pairings = paired.games.pairings.take(both)
-    if np.isinf([ours, theirs]).any():
-        gap = Interval(ours - theirs, paired.n)
-    elif paired.metric == "rmse":
-        gap = interval(difference(rmse(paired.ours[both] ** 0.5), rmse(paired.theirs[both] ** 0.5)), pairings)
-    else:
-        gap = interval(mean(paired.gap[both]), pairings)
-    verdict = COMPARISON.judge(gap)
+    return (
+        game_interval(mean(paired.gap)) if math.isfinite(ours + theirs) else Interval(ours - theirs, paired.n)
+    )
+
+
+def compare(paired: Paired, picks: int = 1) -> Row:
+    """The fields of `Comparison`."""
+    gap = gap_of(paired)
     return {
         "metric": paired.metric,
         "n": paired.n,
-        "model_score": ours,
+        "model_score": paired.scores[0],
         "difference": gap,
-        "verdict": verdict,
+        "verdict": COMPARISON.judge(gap),
+        "evidence": COMPARISON.weigh(gap, picks),
     }

@@ -9,7 +9,7 @@ from site_builder.project.settings import GateRules
 from site_builder.report.rows import Declared, TypedRow
 from site_builder.schema.fields import MARKET_MODEL
 from site_builder.scoring.games import Games, Slice
-from site_builder.scoring.paired import Paired, pair_with_market
+from site_builder.scoring.paired import Paired, pair_with_base_rate, pair_with_market
 from site_builder.scoring.scored import Scored
 from site_builder.snapshot import Snapshot
 
@@ -24,6 +24,7 @@ class Draft:
     gate_rules: GateRules
     # Whether the competition's kill criterion has fired.
     is_frozen: bool
+    leads: bool
     found: list[TypedRow] = field(default_factory=list)
 
     def rows_of(self, kind: type[Declared]) -> list[Declared]:
@@ -40,6 +41,10 @@ class Draft:
     @cached_property
     def upcoming(self) -> Scored:
         return self.of.unsettled.take(~(self.of.unsettled.latest_kickoff <= self.now))
+
+    @cached_property
+    def against_base_rate(self) -> tuple[str | None, Paired] | None:
+        return pair_with_base_rate(self.of.settled, self.of.main_metric)
 
     @cached_property
     def against_market(self) -> dict[str, Paired]:

@@ -5,6 +5,7 @@ from enum import StrEnum, auto
 from math import inf
 
 from site_builder.stats.intervals import Interval
+from site_builder.stats.sequential import ALPHA, boundary
 
 MIN_GAMES_FOR_VERDICT = 30
 
@@ -29,6 +30,8 @@ class Verdict(StrEnum):
     # Of the errors.
     UNDERRATES_HOME = auto()
     OVERRATES_HOME = auto()
+    TOO_LOW = auto()
+    TOO_HIGH = auto()
     LIGHT = auto()
     HEAVY = auto()
     DIFFERS = auto()
@@ -48,6 +51,15 @@ class Verdict(StrEnum):
     # Of a correction.
     RECOMMENDED = auto()
     NO_GAIN = auto()
+    NOT_NEEDED = auto()
+
+
+class Evidence(StrEnum):
+    """Strongest first."""
+
+    CLEAR = auto()
+    SUGGESTIVE = auto()
+    NONE = auto()
 
 
 @dataclass(frozen=True)
@@ -59,6 +71,8 @@ class Rule:
     above: Verdict
     across: Verdict = Verdict.NOT_MEASURABLY_OFF
     too_few: Verdict = Verdict.TOO_FEW_GAMES
+    # Those of `below` and `above` that are no flaw.
+    harmless: tuple[Verdict, ...] = ()
 
     def judge(self, found: Interval) -> Verdict:
         if found.n < MIN_GAMES_FOR_VERDICT:
@@ -67,11 +81,21 @@ class Rule:
             return self.below
         return self.above if found.low > self.honest or found.value == inf else self.across
 
+    def weigh(self, found: Interval, picks: int = 1) -> Evidence:
+        """Clear only past a bar that allows for looking every day, and for picking the worst of `picks`."""
+        if self.judge(found) in (self.across, self.too_few):
+            return Evidence.NONE
+        is_clear = abs(found.value - self.honest) > boundary(found.n, ALPHA / picks) * found.standard_error
+        return Evidence.CLEAR if is_clear or abs(found.value) == inf else Evidence.SUGGESTIVE
+
 
 # For our loss less theirs, so lower is better.
-COMPARISON = Rule(0, Verdict.BETTER, Verdict.WORSE, Verdict.CANT_TELL_YET, Verdict.CANT_TELL_YET)
+COMPARISON = Rule(
+    0, Verdict.BETTER, Verdict.WORSE, Verdict.CANT_TELL_YET, Verdict.CANT_TELL_YET, (Verdict.BETTER,)
+)
 SIGMA = Rule(1, Verdict.TOO_WIDE, Verdict.TOO_NARROW)
 BIAS = Rule(0, Verdict.UNDERRATES_HOME, Verdict.OVERRATES_HOME)
+TOTAL_BIAS = Rule(0, Verdict.TOO_LOW, Verdict.TOO_HIGH)
 CONFIDENCE = Rule(0, Verdict.UNDER_CONFIDENT, Verdict.OVER_CONFIDENT)
 
 

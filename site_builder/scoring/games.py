@@ -18,7 +18,7 @@ from site_builder.stats import Bools, Ints
 DEFAULT_FLOOR = 5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Slice:
     """One model in one competition."""
 

@@ -32,6 +32,8 @@ NEAR_EVEN = 0.1
 # With more lines than this share priced far from even, a competition's line is fixed, as in football totals.
 MAX_UNEVEN_SHARE = 0.2
 FOOTBALL_TOTAL = 2.5
+# A book that is this far behind the newest quote of a match still to be played has stopped quoting it.
+STALE = 48 * f.HOUR
 
 
 @dataclass(frozen=True)
@@ -50,8 +52,18 @@ class Market:
     # By market and match.
     volume: Floats
     fixed_line: Bools
+    # Where the last quotes are marked as opening ones, and so are no close.
+    pre_closing: Bools
+    quoted_at: f.Times
     quote_status: Ints
     quote_match: Ints
+
+    @cached_property
+    def is_priced(self) -> Bools:
+        """For each match, whether there is any consensus."""
+        return np.asarray(
+            ~np.isnan([self.close.chances[f.HOME], self.close.margin, self.close.total]).all(axis=0)
+        )
 
     @cached_property
     def is_quoted(self) -> Bools:
@@ -63,13 +75,14 @@ def read_market(quotes: pd.DataFrame, matches: pd.DataFrame) -> Market:
     if quotes.empty:
         unknown = np.broadcast_to(np.nan, (3, len(matches)))
         nothing, no_quotes = Consensus(unknown, unknown[0], unknown[0]), np.empty(0, np.intp)
-        return Market(nothing, nothing, unknown, np.zeros(unknown.shape, bool), no_quotes, no_quotes)
+        never, untimed = (np.broadcast_to(value, unknown.shape) for value in (False, f.NO_TIME))
+        return Market(nothing, nothing, unknown, never, never, untimed, no_quotes, no_quotes)
     status = _check_quotes(quotes, matches)
     competition = matches["competition"].cat.codes.to_numpy()
     offers, offer_of_quote = _offers(quotes, status == USABLE)
     offer_status = _check_offers(offers, competition)
     status[status == USABLE] = offer_status[offer_of_quote]
-    offers = offers[offer_status == USABLE]
+    offers = _still_quoting(offers[offer_status == USABLE], f.has_any(matches, f.RESULT_FIELDS))
 
     marked = offers["phase"] == f.CLOSE
     closing = _at_each_book(offers[marked | ~_any_within(offers["event"], marked)], "max")
@@ -81,8 +94,10 @@ def read_market(quotes: pd.DataFrame, matches: pd.DataFrame) -> Market:
     return Market(
         _consensus(closing, fixed_line),
         _consensus(opening, fixed_line),
-        _volumes(closing, len(matches)),
+        _by_event(closing.groupby("event")["volume"].sum(min_count=1), len(matches), np.nan),
         fixed_line,
+        _by_event((closing["phase"] == f.OPEN).groupby(closing["event"]).all(), len(matches), False),
+        _by_event(closing.groupby("event")["quoted_at"].max(), len(matches), f.NO_TIME),
         status,
         quotes["match"].to_numpy(),
     )
@@ -104,11 +119,21 @@ def _fixed_lines(closing: pd.DataFrame, competition: Ints) -> Bools:
     return is_fixed
 
 
-def _volumes(closing: pd.DataFrame, matches: int) -> Floats:
-    traded = closing.dropna(subset="volume").groupby(["market", "match"], as_index=False)["volume"].sum()
-    volume = np.full((3, matches), np.nan)
-    volume[traded["market"], traded["match"]] = traded["volume"]
-    return volume
+def _still_quoting(offers: pd.DataFrame, is_settled: Bools) -> pd.DataFrame:
+    waiting = offers[~is_settled[offers["match"]]]
+    if waiting.empty:
+        return offers
+    newest, books_last = (
+        waiting.groupby(by)["quoted_at"].transform("max") for by in (["event"], ["event", "book"])
+    )
+    return offers.drop(waiting.index[newest - books_last > STALE])
+
+
+def _by_event(values: pd.Series, matches: int, otherwise: object) -> np.ndarray:
+    """By market and match."""
+    every = np.full(3 * matches, otherwise)
+    every[values.index] = values
+    return every.reshape(matches, 3).T
 
 
 def _check_quotes(quotes: pd.DataFrame, matches: pd.DataFrame) -> Ints:
@@ -169,6 +194,7 @@ def _offers(quotes: pd.DataFrame, usable: Bools) -> tuple[pd.DataFrame, Ints]:
         match=offers["event"] // 3,
         market=offers["event"] % 3,
         volume=volume,
+        quoted_at=time[any_row],
         bad_price=np.bincount(offer[price <= 1], minlength=size) > 0,
         is_best=np.isin(kinds, BEST_PRICES)[offers["book"]],
         is_average=np.isin(kinds, AVERAGES)[offers["book"]],

@@ -6,11 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from site_builder.schema import fields as f
-from site_builder.scoring.scored import Scored
+from site_builder.scoring.scored import Line, Scored
 from site_builder.stats import Floats, scores
 from site_builder.stats.statistics import average
-
-CHANCE_METRICS = ("log_loss", "brier", "rps")
 
 
 @dataclass(frozen=True)
@@ -90,6 +88,19 @@ def base_rate(games: Scored) -> Floats:
     return rates
 
 
-def base_rate_error(games: Scored) -> Floats:
-    """Of always forecasting these games' mean margin."""
-    return average(games.margin[~np.isnan(games.error)]) - games.margin
+def base_rate_error(line: Line) -> Floats:
+    """Of always forecasting the mean of these games."""
+    return average(line.actual[~np.isnan(line.error)]) - line.actual
+
+
+def pair_with_base_rate(games: Scored, metric: str) -> tuple[str | None, Paired] | None:
+    """On the result; or for a model that does not forecast that, with the name of what it does."""
+    if metric == "log_loss" and games.has_chances.any():
+        # One result that was given no chance makes log-loss infinite, and says nothing of the other games.
+        return None, pair_chances(
+            games, base_rate(games), "brier" if np.isinf(games.log_loss).any() else metric
+        )
+    for subject, line in ((None, games.spread), ("total", games.total)):
+        if not np.isnan(line.error).all():
+            return subject, pair_errors(games, line.error, base_rate_error(line))
+    return None

@@ -1,4 +1,4 @@
-"""The one routine behind every interval: a team bootstrap, rescaled to the dyadic variance.
+"""Intervals that allow for games sharing teams: a team bootstrap, rescaled to the dyadic variance.
 
 Each game belongs to two teams, so a plain bootstrap of teams is too narrow. Its resamples give only the
 interval's shape; the width comes from the variance v in `_variance`. docs/methods.md has the coverage.
@@ -59,6 +59,7 @@ class Interval:
     high: float = np.nan
     width_ratio: float = np.nan
     resamples_teams: bool = False
+    standard_error: float = np.nan
 
     def excludes(self, value: float) -> bool:
         return self.low > value or self.high < value
@@ -88,14 +89,16 @@ def interval(statistic: Statistic, pairings: Pairings, level: float = 0.95) -> I
     upper = (1 + level) / 2
     scale = np.sqrt(variance) / deviations.std() * stdtrit(units - 1, upper) / ndtri(upper)
     low, high = statistic.value + scale * np.quantile(deviations, [1 - upper, upper])
-    return Interval(
-        statistic.value, n, float(low), float(high), (variance / naive) ** 0.5 if naive else 1.0, by_team
-    )
+    width_ratio = (variance / naive) ** 0.5 if naive else 1.0
+    return Interval(statistic.value, n, float(low), float(high), width_ratio, by_team, variance**0.5)
 
 
 def share_interval(hits: Floats, pairings: Pairings) -> Interval:
-    """Never narrower than Wilson's interval: resampling five wins in five games shows no doubt at all."""
-    found = interval(mean(hits), pairings)
+    return as_share(interval(mean(hits), pairings))
+
+
+def as_share(found: Interval) -> Interval:
+    """Never narrower than Wilson's interval: five wins in five games would otherwise show no doubt at all."""
     if not found.n:
         return found
     low, high = wilson(np.array(found.value), found.n)

@@ -57,7 +57,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     )
     baselines: dict[str, tuple[Floats, Floats | None]] = {
         "uniform": (scores.uniform(games.chances), None),
-        "base_rate": (base_rate(games), base_rate_error(games)),
+        "base_rate": (base_rate(games), base_rate_error(games.spread)),
     }
     if not draft.is_market:
         baselines["market"] = (games.market_chances, games.spread.close - games.margin)

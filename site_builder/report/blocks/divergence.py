@@ -8,13 +8,17 @@ from site_builder.report.draft import Draft
 from site_builder.report.rows import Fixture, Row, TypedRow, name_games, table
 from site_builder.schema import fields as f
 from site_builder.scoring.scored import Line, Scored
-from site_builder.stats import Bools, scores
+from site_builder.stats import Bools, Floats, Ints, scores
+
+RULES = ("named_event", "price_discovery", "liquidity", "line_move", "settlement_proximity")
 
 
 class Gated(Fixture, kw_only=True):
     gate: str
     rules: list[str]
     not_checked: list[str]
+    # Of the newest quote in the consensus.
+    quote_age_hours: float
 
 
 @table("divergence", "match_id", "side")
@@ -23,6 +27,8 @@ class Edge(Gated, kw_only=True):
     p_model: float
     q_market: float
     edge: float
+    # Only one of the two offers a draw, so both chances are given that there is a winner.
+    draw_removed: bool
 
 
 @table("line_divergence", "match_id", "market")
@@ -39,34 +45,60 @@ class DivergenceState(TypedRow, kw_only=True):
     n_upcoming: int
     n_priced: int
     n_fired: int
+    n_draw_removed: int
+
+
+@table("gate_checks", "rule")
+class GateCheck(TypedRow, kw_only=True):
+    """Counts of matches."""
+
+    rule: str
+    n_fired: int
+    n_not_checked: int
 
 
 def rows(draft: Draft) -> Iterator[TypedRow]:
     upcoming = draft.upcoming
     found: list[Gated] = []
     if len(upcoming) and not (draft.is_frozen or draft.is_market):
-        gaps = [gap for line in upcoming.lines for gap in _gaps(draft, upcoming, line)]
-        found = [*_edges(draft, upcoming), *sorted(gaps, key=lambda row: (row.kickoff or "", row.match_id))]
+        found = [
+            *_edges(draft, upcoming),
+            *(gap for line in upcoming.lines for gap in _gaps(draft, upcoming, line)),
+        ]
     yield from found
+    for rule in RULES if found else ():
+        yield GateCheck(
+            rule=rule,
+            n_fired=len({row.match_id for row in found if rule in row.rules}),
+            n_not_checked=len({row.match_id for row in found if rule in row.not_checked}),
+        )
     yield DivergenceState(
         frozen=draft.is_frozen,
         n_upcoming=len(upcoming),
         n_priced=len({row.match_id for row in found}),
         n_fired=len({row.match_id for row in found if row.rules}),
+        n_draw_removed=len({row.match_id for row in found if isinstance(row, Edge) and row.draw_removed}),
     )
 
 
+def _largest_first(sizes: Floats) -> Ints:
+    """The positions of those that are known."""
+    return np.argsort(-sizes, kind="stable")[: np.count_nonzero(~np.isnan(sizes))]
+
+
 def _edges(draft: Draft, games: Scored) -> Iterator[Edge]:
-    ours, theirs, _ = scores.over_same_outcomes(games.chances, games.market_chances)
-    priced = np.flatnonzero(~np.isnan(ours[f.HOME] + theirs[f.HOME]))
+    ours, theirs, draw_removed = scores.over_same_outcomes(games.chances, games.market_chances)
+    priced = _largest_first(np.abs(ours - theirs).max(axis=0))
     for at, gated in zip(priced, _gated(draft, games.take(priced), f.MONEYLINE), strict=True):
         for side, p, q in zip(f.OUTCOMES, ours[:, at], theirs[:, at], strict=True):
             if side != "draw" or q > 0:
-                yield Edge(side=side, p_model=p, q_market=q, edge=p - q, **gated)
+                yield Edge(
+                    side=side, p_model=p, q_market=q, edge=p - q, draw_removed=draw_removed[at], **gated
+                )
 
 
 def _gaps(draft: Draft, games: Scored, line: Line) -> Iterator[LineGap]:
-    lined = np.flatnonzero(~np.isnan(line.predicted + line.close))
+    lined = _largest_first(np.abs(line.predicted - line.close))
     for at, gated in zip(lined, _gated(draft, games.take(lined), line.market), strict=True):
         ours, theirs = line.predicted[at], line.close[at]
         yield LineGap(market=line.name, model_line=ours, market_line=theirs, gap=ours - theirs, **gated)
@@ -94,7 +126,9 @@ def _gated(draft: Draft, games: Scored, market: int) -> Iterator[Row]:
         "line_move": (move > rules.max_line_move, move <= rules.max_line_move),
         "settlement_proximity": (latest <= rules.settlement_hours, soonest > rules.settlement_hours),
     }
+    age = np.maximum((draft.now - games.of_match(games.market.quoted_at[market])) / f.HOUR, 0)
     for at, name in enumerate(names):
         fired = [rule for rule, (fires, _) in checks.items() if fires[at]]
         unchecked = [rule for rule, (fires, passes) in checks.items() if not (fires[at] or passes[at])]
-        yield name | {"gate": "FIRED" if fired else "OPEN", "rules": fired, "not_checked": unchecked}
+        gate = "FIRED" if fired else "OPEN"
+        yield name | {"gate": gate, "rules": fired, "not_checked": unchecked, "quote_age_hours": age[at]}

@@ -38,14 +38,13 @@ class LatestForecast(Game, kw_only=True):
 
 
 def rows(draft: Draft) -> Iterator[TypedRow]:
-    settled, unsettled = draft.of.settled, draft.of.unsettled
+    settled = draft.of.settled
     surprise = settled.log_loss if settled.has_chances.any() else np.abs(settled.error)
     surprise = np.nan_to_num(surprise, nan=-1, posinf=np.inf)
     cut = np.partition(surprise, -SURPRISES)[-SURPRISES] if len(surprise) > SURPRISES else 0
     candidates = np.flatnonzero(surprise >= max(cut, 0))
     worst = settled.row[candidates[np.argsort(-surprise[candidates], kind="stable")][:SURPRISES]]
-    last_played = settled.time[-1] if len(settled) else f.NO_TIME
-    next_up = unsettled.row[~(unsettled.time < last_played)][:LATEST]
+    next_up = draft.upcoming.row[:LATEST]
     chosen = settled.whole.take(np.concatenate([worst, next_up[::-1], settled.row[::-1][:LATEST]]))
     for position, row in enumerate(_described(draft, chosen)):
         yield Surprise(**row) if position < len(worst) else LatestForecast(**row)

@@ -7,11 +7,12 @@ import numpy as np
 
 from site_builder.report.draft import Draft
 from site_builder.report.rows import TypedRow, table
-from site_builder.report.verdicts import Rule, Verdict
+from site_builder.report.verdicts import Evidence, Rule, Verdict
 from site_builder.scoring.groupings import local_days
 from site_builder.scoring.scored import Scored
 from site_builder.scoring.summarise import FIGURES, summarise
-from site_builder.stats.intervals import Interval, interval
+from site_builder.stats.intervals import Interval
+from site_builder.stats.sequential import game_interval
 from site_builder.stats.statistics import difference
 
 MAX_PERIODS = 48
@@ -40,6 +41,7 @@ class Trend(TypedRow, kw_only=True):
     later: float
     move: Interval
     verdict: Verdict
+    evidence: Evidence
 
 
 def rows(draft: Draft) -> Iterator[TypedRow]:
@@ -50,9 +52,14 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     known = ~np.isnan(values) & ~np.isnat(games.time)
     is_later = known.cumsum() > known.sum() / 2
     earlier, later = (statistic(np.where(known & half, values, np.nan)) for half in (~is_later, is_later))
-    move = interval(difference(later, earlier), games.pairings)
-    verdict = TREND.judge(replace(move, n=min(earlier.n, later.n)))
-    yield Trend(earlier=earlier.value, later=later.value, move=move, verdict=verdict)
+    move = replace(game_interval(difference(later, earlier)), n=min(earlier.n, later.n))
+    yield Trend(
+        earlier=earlier.value,
+        later=later.value,
+        move=move,
+        verdict=TREND.judge(move),
+        evidence=TREND.weigh(move),
+    )
     if known.any():
         yield from _over_time(games.take(known), metric)
 

@@ -8,7 +8,14 @@ from site_builder.report.blocks.season_progress import Cumulative, Gates
 from site_builder.report.draft import Draft
 from site_builder.report.rows import TypedRow, table
 from site_builder.report.verdicts import Verdict
+from site_builder.scoring.games import Slice
 from site_builder.scoring.market import QUOTE_STATUSES
+from site_builder.stats.statistics import root_mean_square
+
+# How long after its match a sealed forecast may go without a result.
+GRACE = np.timedelta64(3, "D")
+# Sports whose margins are mostly smaller than this count goals or runs.
+POINTS_MARGIN = 5
 
 
 @table("summary")
@@ -29,6 +36,11 @@ class Overall(TypedRow, kw_only=True):
     first_season: str | None
     last_season: str | None
     three_way: bool
+    # What a margin is counted in.
+    unit: str
+    has_home_side: bool
+    # Whether this is the model whose pages stand for the competition.
+    leads: bool
     rmse: float
     bias: float
     sd_z: float
@@ -39,6 +51,7 @@ class Overall(TypedRow, kw_only=True):
     declared_sigma_gate: int | None
     n_sealed_before_kickoff: int
     n_shown_before_kickoff: int
+    n_overdue: int
 
 
 @table("left_out", "reason")
@@ -75,6 +88,9 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         first_season=seasons[in_order[0]] if len(in_order) else None,
         last_season=seasons[in_order[-1]] if len(in_order) else None,
         three_way=of.three_way,
+        unit=_unit(of),
+        has_home_side=not (of.settled.is_neutral.all() and of.unsettled.is_neutral.all()),
+        leads=draft.leads,
         rmse=gates.rmse.value,
         bias=gates.bias.value,
         sd_z=first.sd_z.value if first else np.nan,
@@ -85,6 +101,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         declared_sigma_gate=declared.get("sigma"),
         n_sealed_before_kickoff=int(games.sealed_in_time.sum()),
         n_shown_before_kickoff=int((games.sealed_in_time | games.issued_in_time).sum()),
+        n_overdue=_overdue(draft),
     )
     yield from (LeftOut(reason=reason, n=n) for reason, n in of.left_out().items())
     market = draft.games.market
@@ -94,3 +111,17 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         yield from (
             Quotes(reason=reason, n=n) for reason, n in zip(QUOTE_STATUSES, counts, strict=False) if n
         )
+
+
+def _unit(of: Slice) -> str:
+    margins = of.settled.margin
+    if np.isnan(margins).all() or root_mean_square(margins) > POINTS_MARGIN:
+        return "points"
+    return "goals" if of.three_way or (margins == 0).any() else "goals or runs"
+
+
+def _overdue(draft: Draft) -> int:
+    """Leaving out a loser's result would hide it as well as deleting its forecast."""
+    waiting = draft.of.unsettled
+    is_due = (waiting.time + GRACE < draft.now) & np.isnan(waiting.field("called_off"))
+    return int((is_due & ~np.isnat(waiting.field("first_sealed"))).sum())

@@ -1,4 +1,4 @@
-"""Corrections worth making: fitted on earlier games, and advised only if they helped on later ones."""
+"""Corrections worth making: each cures a clear flaw, and helped on later games than it was fitted on."""
 
 from collections.abc import Iterator
 
@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 
 from site_builder.report.draft import Draft
+from site_builder.report.finding import Finding, Topic
 from site_builder.report.rows import TypedRow, table
-from site_builder.report.verdicts import MIN_GAMES_FOR_VERDICT, Rule, Verdict
+from site_builder.report.verdicts import MIN_GAMES_FOR_VERDICT, Evidence, Rule, Verdict
 from site_builder.scoring.scored import Scored
 from site_builder.stats import Floats, Ints, scores
-from site_builder.stats.intervals import Interval, interval
+from site_builder.stats.intervals import Interval
+from site_builder.stats.sequential import game_interval
 from site_builder.stats.statistics import Statistic, difference, mean, rmse
 from site_builder.stats.walk_forward import fit_ratio
 
@@ -18,6 +20,14 @@ from site_builder.stats.walk_forward import fit_ratio
 STAGES = (0, 8, 16)
 FOLDS_OF_ONE_SEASON = 4
 GAIN = Rule(0, Verdict.NO_GAIN, Verdict.RECOMMENDED, Verdict.NO_GAIN)
+# The flaws that each correction is for.
+CURES = {
+    "shift_margin": (Topic.BIAS,),
+    "scale_sigma": (Topic.SIGMA, Topic.EARLY_SIGMA),
+    "scale_confidence": (Topic.CONFIDENCE,),
+}
+# As a share of the score. A margin's log-loss moves with the log of its scale, so its gain is a share.
+LEAST_GAIN = 0.002
 
 
 @table("recalibration", "change", "metric")
@@ -45,9 +55,14 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     if not len(games):
         return
     fold, by_season = _folds(games)
+    flaws = {one.topic for one in draft.rows_of(Finding) if one.is_flaw and one.evidence == Evidence.CLEAR}
 
     def tested(change: str, metric: str, amount: float, before: Statistic, after: Statistic) -> Correction:
-        gain = interval(difference(before, after), games.pairings)
+        gain = game_interval(difference(before, after))
+        matters = gain.value >= LEAST_GAIN * (1 if metric == "margin_log_loss" else before.value)
+        verdict = GAIN.judge(gain)
+        if verdict == Verdict.RECOMMENDED and not (matters and flaws.intersection(CURES[change])):
+            verdict = Verdict.NOT_NEEDED
         return Correction(
             change=change,
             metric=metric,
@@ -56,7 +71,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
             before=before.value,
             after=after.value,
             gain=gain,
-            verdict=GAIN.judge(gain),
+            verdict=verdict,
             tested_by_season=by_season,
         )
 

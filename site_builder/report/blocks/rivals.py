@@ -28,4 +28,6 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         else:
             paired = pair_errors(ours, ours.error, ours.aligned(theirs, theirs.error))
         if paired.n:
-            yield VersusModel(against=other.model, other_score=paired.scores[1], **compare(paired))
+            yield VersusModel(
+                against=other.model, other_score=paired.scores[1], **compare(paired, len(largest))
+            )

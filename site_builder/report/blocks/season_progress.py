@@ -21,6 +21,8 @@ GATE_LEVEL = 0.99
 LOOSE_INTERVAL = 0.1
 FULL_BUCKET = 100
 MAX_BUCKETS = 170
+# A season is early until both teams have played this many. It is fixed, so that it is not picked to fit.
+EARLY_GAMES = 10
 UNKNOWN = -1
 IS_OFF = (Verdict.TOO_WIDE, Verdict.TOO_NARROW)
 
@@ -45,6 +47,14 @@ class Cumulative(Stretch, kw_only=True):
 class Bucket(Stretch, kw_only=True):
     games_played: int | None
     pooled: bool
+
+
+@table("season_parts", "part")
+class SeasonPart(Stretch, kw_only=True):
+    """Early games and later ones, with no floor."""
+
+    part: str
+    early_games: int = EARLY_GAMES
 
 
 @table("gates")
@@ -111,6 +121,10 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     overall = Summary(season.games)
     bias = overall.interval("bias")
     yield from (*cumulative, *buckets)
+    played = draft.of.settled.games_played
+    parts = summarise(draft.of.settled, {"early": played < EARLY_GAMES, "later": played >= EARLY_GAMES})
+    if len(parts) == 2:
+        yield from (SeasonPart(part=part, **stretch(summary)) for part, summary in parts.items())
     yield Gates(
         **_mean_gate(season, cumulative),
         **_sigma_gate(season, cumulative),

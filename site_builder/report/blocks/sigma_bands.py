@@ -6,7 +6,7 @@ import numpy as np
 
 from site_builder.report.draft import Draft
 from site_builder.report.rows import TypedRow, table
-from site_builder.report.verdicts import Rule, Verdict
+from site_builder.report.verdicts import Evidence, Rule, Verdict
 from site_builder.scoring.groupings import by_code
 from site_builder.scoring.summarise import summarise
 from site_builder.stats.intervals import Interval, interval
@@ -32,6 +32,7 @@ class SigmaSlope(TypedRow, kw_only=True):
     n: int
     slope: Interval
     verdict: Verdict
+    evidence: Evidence
     # Whether σ changes from game to game by more than the errors do, or by less.
     against_ideal: Verdict
 
@@ -60,4 +61,10 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     size = np.abs(games.error - games.error.mean()) * np.sqrt(np.pi / 2)
     found = interval(slope(games.sigma, size), games.pairings)
     verdict = Verdict.CONSTANT if len(values) == 1 else ORDER.judge(found)
-    yield SigmaSlope(n=len(games), slope=found, verdict=verdict, against_ideal=IDEAL.judge(found))
+    yield SigmaSlope(
+        n=len(games),
+        slope=found,
+        verdict=verdict,
+        evidence=ORDER.weigh(found),
+        against_ideal=IDEAL.judge(found),
+    )

@@ -14,7 +14,7 @@ from site_builder.stats.reliability import probability_bin
 
 PIT_BINS = 10
 KS_LEVEL = 0.05
-BEYOND_3 = Rule(float(2 * ndtr(-3)), Verdict.LIGHT, Verdict.HEAVY)
+BEYOND_3 = Rule(float(2 * ndtr(-3)), Verdict.LIGHT, Verdict.HEAVY, harmless=(Verdict.LIGHT,))
 
 
 @table("tails")

@@ -6,7 +6,7 @@ import numpy as np
 
 from site_builder.report.draft import Draft
 from site_builder.report.rows import NO_INTERVAL, TypedRow, table
-from site_builder.report.verdicts import SIGMA, Verdict
+from site_builder.report.verdicts import SIGMA, Evidence, Verdict
 from site_builder.scoring.summarise import Summary, summarise
 from site_builder.stats.intervals import Interval, interval
 from site_builder.stats.statistics import average, root_mean_square, sd
@@ -25,6 +25,7 @@ class TournamentGames(TypedRow, kw_only=True):
     n_with_sigma: int | None = None
     sd_z: Interval = NO_INTERVAL
     status: Verdict | None = None
+    evidence: Evidence | None = None
 
 
 def rows(draft: Draft) -> Iterator[TypedRow]:
@@ -50,4 +51,5 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
             if summary.games is cup and not np.isnan(row.pred_sigma):
                 row.sd_z = interval(sd(error / sigma), cup.pairings.take(known))
                 row.n_with_sigma, row.status = row.sd_z.n, SIGMA.judge(row.sd_z)
+                row.evidence = SIGMA.weigh(row.sd_z)
             yield row

@@ -10,15 +10,17 @@ from site_builder.report.blocks.reliability import Bin, binned
 from site_builder.report.comparison import Comparison, compare
 from site_builder.report.draft import Draft
 from site_builder.report.rows import TypedRow, table
-from site_builder.report.verdicts import MIN_GAMES_FOR_VERDICT, Rule, Verdict
+from site_builder.report.verdicts import MIN_GAMES_FOR_VERDICT, Evidence, Rule, Verdict
 from site_builder.schema import fields as f
-from site_builder.scoring.paired import pair_chances, pair_with_market
+from site_builder.scoring.paired import Paired, pair_chances
 from site_builder.scoring.scored import Line, Scored
 from site_builder.stats import Floats, scores
-from site_builder.stats.intervals import Interval, interval, share_interval
+from site_builder.stats.intervals import Interval, as_share
+from site_builder.stats.sequential import game_interval
 from site_builder.stats.statistics import mean
 
 BASIS_POINTS = 10_000
+COIN_VARIANCE = 0.25
 COVERS = Rule(0.5, Verdict.BELOW_HALF, Verdict.ABOVE_HALF)
 MOVES = Rule(0.5, Verdict.AWAY, Verdict.TOWARD)
 
@@ -38,6 +40,9 @@ class MarketState(TypedRow, kw_only=True):
     n_quotes_unjoined: int
     n_matches_joined: int
     n_compared: int
+    # Of the settled matches with usable odds, those whose last quote is marked as an opening one.
+    n_priced: int
+    n_pre_closing: int
     fixed_spread: bool
     fixed_total: bool
 
@@ -46,6 +51,7 @@ class MarketState(TypedRow, kw_only=True):
 class VersusMarket(Comparison, kw_only=True):
     market: str
     market_score: float
+    n_pre_closing: int
 
 
 @table("covers", "market")
@@ -59,6 +65,7 @@ class Covers(TypedRow, kw_only=True):
     no_lean: int
     cover_rate: Interval
     verdict: Verdict
+    evidence: Evidence
 
 
 @table("cover_calibration", "market", "bin")
@@ -71,6 +78,7 @@ class ClosingLineValue(TypedRow, kw_only=True):
     n: int
     clv: Interval
     verdict: Verdict
+    evidence: Evidence
 
 
 @table("line_moves", "market")
@@ -82,39 +90,52 @@ class LineMoves(TypedRow, kw_only=True):
     toward_model: Interval
     mean_move: Interval
     verdict: Verdict
+    evidence: Evidence
 
 
 def rows(draft: Draft) -> Iterator[TypedRow]:
-    settled = draft.of.settled
-    closes = (settled.market_chances[f.HOME], *(line.close for line in settled.lines))
-    games = settled.take(np.asarray(~np.isnan(closes).all(axis=0) & (not draft.is_market)))
-    pairs = pair_with_market(games)
+    games, pairs = draft.of.settled, draft.against_market
     yield _state(draft, max((paired.n for paired in pairs.values()), default=0))
     for market, paired in pairs.items():
-        yield VersusMarket(market=market, market_score=paired.scores[1], **compare(paired))
+        early = games.of_match(games.market.pre_closing[f.WORDS["market"].index(market)]) & ~np.isnan(
+            paired.ours
+        )
+        yield VersusMarket(
+            market=market,
+            market_score=paired.scores[1],
+            n_pre_closing=int(early.sum()),
+            **compare(paired, len(pairs)),
+        )
+    if not pairs:
+        return
+    games = games.take(games.of_match(games.market.is_priced))
+    pre_closing = games.of_match(games.market.pre_closing)
     for line in games.lines:
         if line.name in pairs:
-            yield _covers(games, line)
+            yield _covers(line)
             yield from _cover_bins(games, line)
-            yield from _moves(games, line.name, line.predicted, line.open, line.close)
+            close = np.where(pre_closing[line.market], np.nan, line.close)
+            yield from _moves(line.name, line.predicted, line.open, close)
     if "moneyline" in pairs:
-        yield _closing_line_value(games)
+        close = np.where(pre_closing[f.MONEYLINE], np.nan, games.market_chances)
+        if (paired := pair_chances(games, close)).n:
+            yield _closing_line_value(paired, len(pairs))
         opening = games.of_match(games.market.open.chances)
-        yield from _moves(
-            games, "moneyline", *map(_home_share, (games.chances, opening, games.market_chances))
-        )
+        yield from _moves("moneyline", *map(_home_share, (games.chances, opening, close)))
 
 
 def _home_share(chances: Floats) -> Floats:
     return np.asarray(scores.without_draw(chances, chances[f.DRAW] > 0)[f.HOME])
 
 
-def _closing_line_value(games: Scored) -> ClosingLineValue:
+def _closing_line_value(paired: Paired, picks: int) -> ClosingLineValue:
     """The log of p_model / q_close is the difference of the two log-losses, turned round."""
-    row = compare(pair_chances(games, games.market_chances))
+    row = compare(paired, picks)
     gap = row["difference"]
     value, low, high = (-BASIS_POINTS * bound for bound in (gap.value, gap.high, gap.low))
-    return ClosingLineValue(n=gap.n, clv=Interval(value, gap.n, low, high), verdict=row["verdict"])
+    return ClosingLineValue(
+        n=gap.n, clv=Interval(value, gap.n, low, high), verdict=row["verdict"], evidence=row["evidence"]
+    )
 
 
 def _agreement(lean: Floats, move: Floats) -> Floats:
@@ -123,10 +144,14 @@ def _agreement(lean: Floats, move: Floats) -> Floats:
     return np.where(np.abs(product) > 0, product > 0, np.nan)
 
 
-def _covers(games: Scored, line: Line) -> Covers:
+def _share(hits: Floats) -> Interval:
+    return as_share(game_interval(mean(hits), COIN_VARIANCE))
+
+
+def _covers(line: Line) -> Covers:
     lean, beat_line = line.predicted - line.close, line.actual - line.close
     hits = _agreement(lean, beat_line)
-    rate = share_interval(hits, games.pairings)
+    rate = _share(hits)
     no_lean = (np.round(lean, 9) == 0) & ~np.isnan(beat_line)
     return Covers(
         market=line.name,
@@ -136,6 +161,7 @@ def _covers(games: Scored, line: Line) -> Covers:
         no_lean=int(no_lean.sum()),
         cover_rate=rate,
         verdict=COVERS.judge(rate),
+        evidence=COVERS.weigh(rate),
     )
 
 
@@ -147,13 +173,18 @@ def _cover_bins(games: Scored, line: Line) -> Iterator[CoverBin]:
         yield CoverBin(market=line.name, **row)
 
 
-def _moves(games: Scored, market: str, model: Floats, opening: Floats, close: Floats) -> Iterator[LineMoves]:
+def _moves(market: str, model: Floats, opening: Floats, close: Floats) -> Iterator[LineMoves]:
     lean, move = model - opening, close - opening
-    toward = share_interval(_agreement(lean, move), games.pairings)
+    toward = _share(_agreement(lean, move))
     if toward.n:
-        size = interval(mean(np.sign(lean) * move), games.pairings)
+        size = game_interval(mean(np.sign(lean) * move))
         yield LineMoves(
-            market=market, n=toward.n, toward_model=toward, mean_move=size, verdict=MOVES.judge(toward)
+            market=market,
+            n=toward.n,
+            toward_model=toward,
+            mean_move=size,
+            verdict=MOVES.judge(toward),
+            evidence=MOVES.weigh(toward),
         )
 
 
@@ -168,6 +199,8 @@ def _state(draft: Draft, compared: int) -> MarketState:
     else:
         state = State.COMPARED if compared >= MIN_GAMES_FOR_VERDICT else State.TOO_FEW_GAMES
     return MarketState(
+        n_priced=int(of.settled.of_match(market.is_priced).sum()),
+        n_pre_closing=int(of.settled.of_match(market.pre_closing).any(axis=0).sum()),
         state=state,
         n_quotes=len(market.quote_match),
         n_quotes_unjoined=unjoined,
