@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
-from itertools import chain
+from itertools import chain, count
 from typing import Any
 
 from markupsafe import Markup
@@ -34,9 +34,11 @@ class TableFiles:
             for row in rows
         }
         self._paths: dict[tuple[str, str], str] = {}
+        self._path_of_content: dict[bytes, str] = {}
         for name, rows in views[0].tables.items():
             if rows:
-                self.shown(views[0], name, rows)
+                self._paths["", name] = path = f"data/{name}.csv"
+                self.files[path] = table_csv(rows)
         if len(views) > 1:
             self.files |= {f"data/all/{name}.csv": table_csv(rows) for name, rows in tables.items() if rows}
 
@@ -50,12 +52,13 @@ class TableFiles:
         return self._paths[source]
 
     def _add(self, view: View, name: str, rows: Sequence[Row]) -> str:
-        stem, number, content = f"{view.folder}data/{slug(name).replace('-', '_')}", 1, table_csv(rows)
-        path = f"{stem}.csv"
-        while path == LEDGER_DOWNLOAD or self.files.setdefault(path, content) != content:
-            number += 1
-            path = f"{stem}_{number}.csv"
-        return path
+        """A table that is the same for every model is written once."""
+        if (content := table_csv(rows)) not in self._path_of_content:
+            stem = f"{view.folder}data/{slug(name).replace('-', '_')}"
+            paths = (f"{stem}_{number}.csv" if number > 1 else f"{stem}.csv" for number in count(1))
+            path = next(path for path in paths if path not in self.files and path != LEDGER_DOWNLOAD)
+            self.files[path], self._path_of_content[content] = content, path
+        return self._path_of_content[content]
 
 
 def table_csv(rows: Sequence[Row]) -> bytes:
