@@ -1,10 +1,17 @@
 """Short ways to ask what a report made of some files."""
 
+from pathlib import Path
+
 import pandas as pd
 
 from site_builder.ingest.files import Sources
 from site_builder.ingest.read import read_dataset
 from site_builder.project.settings import Reading
+
+
+def dataset_of(*ledger, odds=(), results=(), **options):
+    sources = Sources(*([Path(name) for name in names] for names in (ledger, odds, results)))
+    return read_dataset(sources, Reading(**options))
 
 
 def ledger_of(project, text, **options):

@@ -69,17 +69,13 @@ def test_published_probabilities(project, real_data, name, figures):
     check(only(project.tables(real_data / name)["scores"]), **figures)
 
 
-def test_club_soccer_against_pinnacle_with_the_printed_aliases(project, real_data):
+def test_club_soccer_against_pinnacle(project, real_data):
     odds = [
         word
         for season in (1617, 1718, 1819)
         for word in ("--odds", real_data / f"football-data/E0-{season}.csv")
     ]
     files = (real_data / "fivethirtyeight/spi_matches.csv", *odds)
-    lines = project.ok("report", *files).err.partition("\naliases:\n")[2].splitlines()
-    aliases = [line for line in lines if line.startswith('  "')]
-    assert len(aliases) == 14
-    project.write("site.yaml", "\n".join(["aliases:", *aliases]))
     tables = project.tables(*files)
     assert (len(tables["summary"]), sum(row["n_rows"] for row in tables["summary"])) == (37, 23931)
     assert sum(row["n"] for row in tables["left_out"] if row["reason"] == "not_settled") == 1647

@@ -1,7 +1,7 @@
 """A ledger and its quotes, with the matches numbered."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,10 @@ class Dataset:
 
     ledger: pd.DataFrame
     quotes: pd.DataFrame
+    # Other spellings of teams, each with the ledger's: the user's own, those proposed, and those learned.
     aliases: Mapping[str, str]
     suggested_aliases: Mapping[str, str]
+    learned_names: Mapping[str, str] = field(default_factory=dict)
 
 
 def one_row_a_match(ledger: pd.DataFrame) -> pd.DataFrame:

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from site_builder.errors import InputError
 from site_builder.ingest.matching.join import find_matches
 from site_builder.ingest.matching.match_ids import in_canonical_order, number_matches
-from site_builder.ingest.matching.team_names import _team_speller as team_speller
+from site_builder.ingest.matching.team_names import team_speller
 from site_builder.schema import fields as f
 from site_builder.schema.csv_form import read_csv
 from site_builder.schema.dataset import Dataset, one_row_a_match

@@ -1,7 +1,7 @@
 """Which rows are one match, which forecast counts, and how other files join."""
 
 import pytest
-from reading import assert_sealing_changes_nothing, left_out, only, quotes, versus
+from reading import assert_sealing_changes_nothing, ledger_of, left_out, only, quotes, versus
 
 FIXTURES = "date,home,away,pred_margin,home_score,away_score\n"
 TIMED = "match_id,kickoff,issued_at,pred_margin,actual_margin\n"
@@ -21,14 +21,24 @@ def with_odds(project, ledger, odds):
         ("match_id,pred_margin,actual_margin\nA,1,2\nA,1,2\n", 1, {"duplicate": 1}),
         (FIXTURES + "2024-05-01,Ayr,Bath,1,3,2\n" * 2, 1, {"duplicate": 1}),
         (FIXTURES + "2024-05-01,Ayr,Bath,1,3,2\n2024-05-01,Ayr,Bath,1,0,4\n", 2, {}),
-        (FIXTURES + "2024-05-01,Ayr,Bath,1,3,2\n2024-05-01,Ayr,Bath,2,3,2\n", 1, {"duplicate": 1}),
-        (FIXTURES + "2024-05-01,Ayr,Bath,1,3,2\n2024-05-01,Ayr,Bath,2,,\n", 1, {"not_settled": 1}),
+        (FIXTURES + "2024-05-01,Ayr,Bath,1,3,2\n2024-05-01,Ayr,Bath,2,3,2\n", 1, {"superseded": 1}),
+        (
+            FIXTURES + "2024-05-01T13:00Z,Ayr,Bath,1,3,2\n2024-05-01T19:00Z,Ayr,Bath,2,,\n",
+            1,
+            {"not_settled": 1},
+        ),
+        (
+            FIXTURES + "2024-05-01T19:00Z,Ayr,Bath,1,,\n2024-05-01T19:10Z,Ayr,Bath,2,3,2\n",
+            1,
+            {"superseded": 1},
+        ),
+        ("game_number," + FIXTURES + "1,2024-05-01,Ayr,Bath,1,3,2\n2,2024-05-01,Ayr,Bath,2,3,2\n", 2, {}),
         (FIXTURES + "2024-05-01,Ayr,Bath,1,,\n2024-05-01,Ayr,Bath,1,3,2\n", 1, {"duplicate": 1}),
         (FIXTURES + "2024-05-02T01:00Z,Ayr,Bath,1,3,2\n2024-05-02T18:00Z,Ayr,Bath,2,3,2\n", 2, {}),
         ("pred_margin,actual_margin\n1,2\n1,2\n3,-1\n", 3, {}),
         ("match_id,competition,pred_margin,actual_margin\n1,x,1,2\n1,y,3,-1\n", 1, {}),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_repeats_and_double_headers(project, text, scored, reasons):
     tables = report(project, text)
@@ -53,21 +63,49 @@ def test_models_agree_on_a_double_header_known_only_by_outcomes(project):
 
 
 @pytest.mark.parametrize(
-    ("second", "words"), [("A,m,5,2", "two different forecasts"), ("A,n,1,3", "two different results")]
+    ("second", "words"), [("A,m,5,2", "issued at the same moment"), ("A,n,1,3", "two different results")]
 )
 def test_contradiction_names_both_lines(project, second, words):
-    project.write("l.csv", f"match_id,model,pred_margin,actual_margin\nA,m,1,2\nB,m,1,2\n{second}\n")
-    message = project.error("report", "l.csv")
+    rows = "".join(f"{row},2024-05-01T09:00Z\n" for row in ("A,m,1,2", "B,m,1,2", second))
+    message = project.error(
+        "report", project.write("l.csv", "match_id,model,pred_margin,actual_margin,issued_at\n" + rows)
+    )
     assert "l.csv, line 2 and l.csv, line 4" in message
     assert words in message
 
 
-def test_two_unnamed_models_are_not_merged(project):
-    project.write("a.csv", FIXTURES + "2024-05-01,Ayr,Bath,1,3,2\n")
-    project.write("b.csv", FIXTURES + "2024-05-01,Ayr,Bath,4,3,2\n")
-    assert "a.csv, line 2 and b.csv, line 2" in project.error("report", "a.csv", "b.csv")
-    rows = "".join(f"2024-05-{day},Ayr,Bath,{margin},3,2\n" for day in range(10, 20) for margin in (1, 4))
-    assert "two different forecasts" in project.error("report", project.write("l.csv", FIXTURES + rows))
+@pytest.mark.parametrize("margins", [(1, 4), (4, 1), (4, 1, 4)])
+def test_later_row_counts(project, margins):
+    tables = report(project, FIXTURES + "".join(f"2024-05-01,Ayr,Bath,{margin},3,2\n" for margin in margins))
+    assert (tables["summary"][0]["bias"], left_out(tables)["superseded"]) == (margins[-1] - 1, 1)
+
+
+@pytest.mark.parametrize(("days", "counts"), [((1, 2), 2), ((1, 2, 3), 2), ((4, 3), 3)])
+def test_later_file_counts_unless_it_is_dated_after_the_game(project, days, counts):
+    for day in days:
+        score = "3,2" if day == max(days) else ","
+        project.write(f"picks/2024-05-0{day}.csv", FIXTURES + f"2024-05-02,Ayr,Bath,{day + 1},{score}\n")
+    tables = project.tables("picks")
+    assert (tables["summary"][0]["bias"], left_out(tables)) == (counts, {"superseded": len(days) - 1})
+
+
+def test_later_row_that_changes_only_a_question_counts(project):
+    rows = "".join(f"{chance},2024-05-01,Ayr,Bath,1,3,2\n" for chance in (0.7, 0.4))
+    ledger = ledger_of(project, "p_over_2.5," + FIXTURES + rows)
+    assert ledger.loc[ledger["left_out"].isna(), "p_over_2.5"].tolist() == [0.4]
+
+
+@pytest.mark.parametrize("scores", [("3,2", ","), (",", "3,2")])
+def test_half_played_double_header_stops(project, scores):
+    rows = "".join(f"2024-05-01,Ayr,Bath,{margin},{score}\n" for margin, score in enumerate(scores))
+    message = project.error("report", project.write("l.csv", FIXTURES + rows))
+    assert "line 2 and l.csv, line 3" in message and "double-header" in message
+
+
+def test_log_that_always_puts_the_result_on_the_last_row_is_no_double_header(project):
+    rows = "".join(f"2024-05-{day},Ayr,Bath,9,,\n2024-05-{day},Ayr,Bath,1,3,2\n" for day in range(10, 20))
+    tables = report(project, FIXTURES + rows)
+    assert (tables["summary"][0]["rmse"], left_out(tables)["superseded"]) == (0, 10)
 
 
 def test_id_reused_for_another_game_is_an_error(project):
@@ -118,15 +156,6 @@ def test_as_of_drops_later_forecasts_quotes_and_results(project):
         {"not_settled": 2},
         {"usable": 1},
     )
-
-
-def test_other_spelling_joins_only_through_the_printed_aliases(project):
-    ledger, odds = FIXTURES + "2024-05-01,Manchester United,Bath,1,3,2\n", "2024-05-01,Man United,Bath,-2\n"
-    assert quotes(with_odds(project, ledger, odds)) == {"no_match": 1}
-    notes = project.ok("report", "l.csv", "--odds", "o.csv").err
-    assert "1 of 1 quotes join no match" in notes
-    project.write("site.yaml", "\n".join(notes[notes.index("\naliases:") :].splitlines()[:3]))
-    assert quotes(with_odds(project, ledger, odds)) == {"usable": 1}
 
 
 def test_swapped_sides_at_a_neutral_site_turn_the_spread(project):

@@ -1,40 +1,67 @@
 """Putting the files together as one ledger and one table of quotes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from datetime import datetime
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from site_builder.errors import InputError
 from site_builder.ingest.files import FORECASTS, RESULTS, File
-from site_builder.ingest.matching.join import Joined, find_matches
-from site_builder.ingest.matching.match_ids import in_canonical_order, name_matches, number_matches
-from site_builder.ingest.matching.repeats import mark_repeats, share_match_facts
+from site_builder.ingest.matching.as_of import known_at
+from site_builder.ingest.matching.competitions import UNNAMED
+from site_builder.ingest.matching.join import Joined
+from site_builder.ingest.matching.kickoffs import check_quote_times, check_zones, with_exact_kickoffs
+from site_builder.ingest.matching.learned_names import join_learning, propose_names
+from site_builder.ingest.matching.logs import one_ledger
+from site_builder.ingest.matching.match_ids import in_order_of_matches
+from site_builder.ingest.matching.repeats import mark_repeats
 from site_builder.ingest.matching.results import with_results
-from site_builder.ingest.matching.team_names import as_categories, resolve_sides
-from site_builder.ingest.matching.unjoined import report_misses
+from site_builder.ingest.matching.team_names import as_categories, followed_by, renamed, resolve_sides
+from site_builder.ingest.matching.unjoined import report_names, report_quotes, report_results
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset, one_row_a_match
 
-DEFAULT_NAMES = {"competition": "All games", "model": "model"}
+DEFAULT_NAMES = {"competition": UNNAMED, "model": "model"}
+WORKING_COLUMNS = ["row", "swapped", "file_day", "game_number"]
+
+
+@dataclass
+class _Joiner:
+    """Joins one file after another to the ledger, and gathers the spellings that they teach."""
+
+    files: list[File]
+    options: Reading
+    learned: dict[str, str]
+    proposed: dict[str, str] = field(default_factory=dict)
+
+    def join(self, file: File, ledger: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame, Joined]:
+        """The ledger and the file's rows, spelt alike, and each row's match."""
+        matches = one_row_a_match(ledger)
+        rows = renamed(file.rows, self.learned)
+        joined, names = join_learning(rows, matches, self.options.same_dates)
+        check_zones(file, joined.match, matches, self.files, self.options.timezone)
+        rows = renamed(rows, names)
+        self.learned = followed_by(self.learned, names)
+        self.proposed |= propose_names(rows, renamed(matches, names), joined)
+        return renamed(ledger, names), rows, joined
 
 
 def assemble(files: Sequence[File], options: Reading) -> Dataset:
-    """Each ledger row and quote keeps `file`, its file's position in `files`."""
-    names = [file.name for file in files]
+    """Each ledger row keeps its `origin` and `line`. Rows and quotes keep `file`, a position in `files`."""
     files = _with_shared_names(_with_a_ledger(files), options.aliases)
     free_spent_text()
-    ledger = _ledger(files, names, options.same_dates)
-    matches = one_row_a_match(ledger)
-    quotes = resolve_sides(_quotes(files, ledger, matches, options.same_dates), matches, options.aliases)
-    missed = quotes[quotes["match"] < 0]
-    aliases = report_misses(missed, matches, f"{len(missed):,} of {len(quotes):,} quotes join no match")
-    dataset = Dataset(ledger.drop(columns="row"), quotes, options.aliases, aliases)
-    return dataset if options.as_of is None else _as_of(dataset, options.as_of)
+    ledger, learned = one_ledger(
+        pd.concat([file.rows for file in files if file.holds == FORECASTS]), files, options
+    )
+    joiner = _Joiner(files, options, learned)
+    ledger, quotes = _quoted(_settled(mark_repeats(ledger), joiner), joiner)
+    proposed = {other: ours for other, ours in joiner.proposed.items() if other not in joiner.learned}
+    report_names(joiner.learned, proposed)
+    ledger = ledger.drop(columns=WORKING_COLUMNS, errors="ignore")
+    dataset = Dataset(ledger, quotes, options.aliases, proposed, joiner.learned)
+    return dataset if options.as_of is None else known_at(dataset, options.as_of)
 
 
 def free_spent_text() -> None:
@@ -55,74 +82,76 @@ def _with_a_ledger(files: Sequence[File]) -> list[File]:
 
 
 def _with_shared_names(files: list[File], aliases: Mapping[str, str]) -> list[File]:
-    """Each row also gains its `file` and `row`, so that it can be traced once the rows are sorted."""
-    tables = [file.rows.assign(file=index, row=np.arange(len(file.rows))) for index, file in enumerate(files)]
+    """Each row also gains its `file`, `origin` and `row`, so that it can be traced once it is sorted."""
+    origins = [
+        file.rows["origin"].array
+        if "origin" in file.rows
+        else pd.Categorical.from_codes(np.zeros(len(file.rows), np.int8), [file.name])
+        for file in files
+    ]
+    in_order = list(dict.fromkeys(name for origin in origins for name in origin.categories))
+    groups = {name for file in files for name in f.group_fields(file.rows)}
+    tables = [
+        file.rows.assign(
+            file=index,
+            origin=pd.Categorical(origin.set_categories(in_order), ordered=False),
+            row=np.arange(len(file.rows)),
+            **dict.fromkeys(groups - {*file.rows}),
+        )
+        for index, (file, origin) in enumerate(zip(files, origins, strict=True))
+    ]
     tables = as_categories(tables, [file.holds == FORECASTS for file in files], aliases, DEFAULT_NAMES)
     return [replace(file, rows=table) for file, table in zip(files, tables, strict=True)]
 
 
-def _ledger(files: list[File], names: Sequence[str], same_dates: bool) -> pd.DataFrame:
-    rows = in_canonical_order(pd.concat([file.rows for file in files if file.holds == FORECASTS]))
-    ledger = share_match_facts(number_matches(name_matches(rows)), names)
-    keys = ["match_id", "kickoff", "home", "away"]
-    if rows[keys[1:]].isna().any(axis=None) and not ledger[keys].count().equals(rows[keys].count()):
-        # What the order rests on has been filled in, and a snapshot of these rows must sort the same way.
-        ledger = number_matches(in_canonical_order(ledger))
-    for file in files:
-        if file.holds == RESULTS and len(file.rows):
-            ledger = with_results(ledger, file.rows, names, same_dates)
-    return mark_repeats(ledger, names)
+def _settled(ledger: pd.DataFrame, joiner: _Joiner) -> pd.DataFrame:
+    """With the results that other files give."""
+    given, found = [file for file in joiner.files if file.holds == RESULTS and len(file.rows)], 0
+    for file in given:
+        ledger, rows, joined = joiner.join(file, ledger)
+        ledger = with_results(ledger, rows, joined)
+        found += int((joined.match >= 0).sum())
+    if given:
+        name = given[0].name if len(given) == 1 else f"{len(given)} files of results"
+        report_results(name, pd.concat(file.rows for file in given), found, one_row_a_match(ledger))
+    return ledger
 
 
-def _quotes(files: list[File], ledger: pd.DataFrame, matches: pd.DataFrame, same_dates: bool) -> pd.DataFrame:
-    parts = []
-    for index, file in enumerate(files):
+def _quoted(ledger: pd.DataFrame, joiner: _Joiner) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """With the kickoffs that the odds give, and every file's quotes."""
+    parts, was_date = [], ledger["kickoff_is_date"].sum() + ledger["kickoff"].isna().sum()
+    for index, file in enumerate(joiner.files):
         # The first file gives the table its columns, even with no quotes.
         if index and file.quotes.empty:
             continue
         if file.holds == FORECASTS:
             joined = _own_matches(ledger, index, len(file.rows))
         else:
-            joined = find_matches(file.rows, matches, same_dates)
+            ledger, rows, joined = joiner.join(file, ledger)
+            ledger = with_exact_kickoffs(ledger, rows, joined.match)
         parts.append(_placed(file.quotes.assign(file=index), file.rows, joined))
-    return pd.concat(parts, ignore_index=True)
+    matches = one_row_a_match(ledger)
+    quotes = resolve_sides(pd.concat(parts, ignore_index=True), matches, joiner.options.aliases)
+    quotes = renamed(quotes, joiner.learned)
+    check_quote_times(quotes, matches, joiner.files, joiner.options.timezone)
+    missed = quotes[quotes["match"] < 0]
+    report_quotes(missed, matches, f"{len(missed):,} of {len(quotes):,} quotes join no match")
+    if joiner.learned or was_date > ledger["kickoff_is_date"].sum() + ledger["kickoff"].isna().sum():
+        ledger = in_order_of_matches(ledger.assign(was=ledger["match"]))
+        renumbered = np.full(len(matches) + 1, -1)
+        renumbered[ledger.pop("was")] = ledger["match"]
+        quotes["match"] = renumbered[quotes["match"]]
+    return ledger, quotes
 
 
 def _own_matches(ledger: pd.DataFrame, file: int, length: int) -> Joined:
-    own = (ledger["file"] == file).to_numpy()
-    match = np.empty(length, np.intp)
-    match[ledger["row"].to_numpy()[own]] = ledger["match"].to_numpy()[own]
-    return Joined(match, np.zeros(length, bool))
+    own = ledger.loc[ledger["file"] == file, ["row", "match", "swapped"]]
+    joined = Joined(np.empty(length, np.intp), np.empty(length, bool))
+    joined.match[own["row"]], joined.swapped[own["row"]] = own["match"], own["swapped"]
+    return joined
 
 
 def _placed(quotes: pd.DataFrame, rows: pd.DataFrame, joined: Joined) -> pd.DataFrame:
     row = quotes["row"].to_numpy()
     keys = {key: rows[key].array.take(row) for key in (*f.MATCH_KEYS, "kickoff_is_date")}
     return quotes.drop(columns="row").assign(**keys, match=joined.match[row], swapped=joined.swapped[row])
-
-
-def _as_of(dataset: Dataset, as_of: datetime) -> Dataset:
-    """What was known then."""
-    time = np.datetime64(as_of, "us")
-    ledger = dataset.ledger
-    kickoff = f.latest(ledger, "kickoff")
-    unplayed = np.where(np.isnat(kickoff), f.latest(ledger, "settled_at"), kickoff) > time
-    hindsight = ledger["left_out"].isin([f.CANCELLED, f.DECIDED_AFTER_DRAW])
-    ledger = ledger.assign(
-        **{field: ledger[field].mask(unplayed) for field in (*f.RESULT_FIELDS, "settled_at")},
-        left_out=ledger["left_out"].mask(unplayed & hindsight),
-    )
-    ledger = ledger[
-        ~(f.latest(ledger, "issued_at") > time) & ~(unplayed & (ledger["left_out"] == f.NOT_FORECAST))
-    ]
-    if (ledger["left_out"] == f.NOT_FORECAST).all():
-        raise InputError(f"No forecast had been issued by {as_of:%Y-%m-%dT%H:%MZ}. Give a later --as-of.")
-    kept, match = np.unique(ledger["match"], return_inverse=True)
-    renumbered = np.full(dataset.ledger["match"].max() + 2, -1)
-    renumbered[kept] = np.arange(len(kept))
-    quotes = dataset.quotes[~(f.latest(dataset.quotes, "quoted_at") > time)]
-    return replace(
-        dataset,
-        ledger=ledger.assign(match=match).reset_index(drop=True),
-        quotes=quotes.assign(match=renumbered[quotes["match"]]).reset_index(drop=True),
-    )

@@ -1,4 +1,4 @@
-"""Finding the ledger's match for each row of an odds or results file. Nothing is joined by guesswork."""
+"""Finding the ledger's match for each row of another file. Nothing is joined by guesswork."""
 
 from dataclasses import dataclass
 
@@ -7,14 +7,15 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from site_builder.ingest.matching.days import DAY, SCORE, TEAMS, alone_with, days_of, pair_up
+from site_builder.schema import fields as f
 from site_builder.schema.dataset import group_codes
-from site_builder.schema.fields import HOUR, SAME_KICKOFF
 from site_builder.stats import Bools, Ints
 
-# The most that a time typed without its zone can be out by.
-ZONE_SLIP = 14 * HOUR
-DAY = 24 * HOUR
-TEAMS = ["competition", "home", "away"]
+SIDES = ["home", "away"]
+SIDED_FIELDS = (SIDES, SCORE, f.GAMES_PLAYED_FIELDS, ("p_home", "p_away"))
+# Past this share of shared ids that name other games, each file has numbered its own rows.
+MAX_CONTRADICTED_IDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -26,99 +27,128 @@ class Joined:
 
 
 def find_matches(rows: pd.DataFrame, matches: pd.DataFrame, same_dates: bool) -> Joined:
-    """`matches` has match number i in row i, and shares its team categories with `rows`."""
-    theirs, ours = _keys(rows, rows, matches), _keys(matches, rows, matches)
-    match = _by_id(rows["match_id"], matches["match_id"], theirs, ours)
-    open_rows = (match < 0) & (theirs["home"] >= 0) & (theirs["away"] >= 0) & theirs["time"].notna()
-    if open_rows.any():
-        fixture = group_codes(theirs[open_rows], list(theirs.columns))
-        fixtures = theirs[open_rows].iloc[np.unique(fixture, return_index=True)[1]].reset_index(drop=True)
-        match[open_rows] = _by_fixture(fixtures, ours, matches["neutral"].to_numpy(), same_dates)[fixture]
-    home, away = theirs["home"].to_numpy(), theirs["away"].to_numpy()
-    turned = (home == ours["away"].to_numpy()[match]) | (away == ours["home"].to_numpy()[match])
-    return Joined(match, (match >= 0) & (home >= 0) & (away >= 0) & (home != away) & turned)
-
-
-def _keys(table: pd.DataFrame, rows: pd.DataFrame, matches: pd.DataFrame) -> pd.DataFrame:
+    """`matches` has match number i in row i, and shares its categories with `rows`."""
     # Competitions help only where both files call them the same.
-    comparable = (
-        rows["competition"].notna().all() and rows["competition"].isin(matches["competition"].unique()).all()
-    )
-    codes = {
-        name: table[name].cat.codes.to_numpy().astype(np.intp) for name in ("competition", "home", "away")
+    names = rows["competition"]
+    by_competition = bool(names.notna().all() and names.isin(matches["competition"].unique()).all())
+    theirs, ours = _keys(rows, by_competition), _keys(matches, by_competition)
+    match = _by_id(rows["match_id"], matches["match_id"], theirs, ours)
+    is_open = (match < 0) & (theirs["home"] >= 0) & (theirs["away"] >= 0)
+    if is_open.any():
+        games, game_of_row = _distinct_games(theirs[is_open])
+        match[is_open] = _by_teams(games, ours, same_dates)[game_of_row]
+    home, away = theirs["home"].to_numpy(), theirs["away"].to_numpy()
+    is_turned = (home == ours["away"].to_numpy()[match]) | (away == ours["home"].to_numpy()[match])
+    return Joined(match, (match >= 0) & (home >= 0) & (away >= 0) & (home != away) & is_turned)
+
+
+def turned(rows: pd.DataFrame, swapped: Bools) -> pd.DataFrame:
+    """With the `swapped` rows' teams, results and forecasts seen from the other side."""
+    if not swapped.any():
+        return rows
+    other_side = {one: rows[other] for pair in SIDED_FIELDS for one, other in (pair, pair[::-1])}
+    other_side |= {field: 0 - rows[field] for field in ("actual_margin", "pred_margin")}
+    other_side["outcome"] = f.AWAY - rows["outcome"]
+    return rows.assign(**{field: rows[field].mask(swapped, values) for field, values in other_side.items()})
+
+
+def team_codes(table: pd.DataFrame) -> Ints:
+    """A row for each game: the lower of its teams' codes, then the higher."""
+    home, away = (table[side].cat.codes.to_numpy() for side in SIDES)
+    return np.column_stack([np.minimum(home, away), np.maximum(home, away)])
+
+
+def _keys(table: pd.DataFrame, by_competition: bool) -> pd.DataFrame:
+    def numbers(field: str) -> np.ndarray:
+        return table[field].to_numpy() if field in table else np.broadcast_to(np.nan, len(table))
+
+    def codes(field: str) -> Ints:
+        return table[field].cat.codes.to_numpy() if field in table else np.full(len(table), -1, np.int8)
+
+    columns = {
+        "competition": codes("competition") if by_competition else np.zeros(len(table), np.int8),
+        **{field: codes(field) for field in (*SIDES, "season")},
+        **{field: numbers(field) for field in (*SCORE, "neutral")},
+        "number": np.maximum(numbers("game_number"), 1),
+        "settled": ~np.logical_and.reduce([np.isnan(numbers(field)) for field in f.RESULT_FIELDS]),
+        "time": table["kickoff"].to_numpy(),
+        "is_date": table["kickoff_is_date"].to_numpy(),
+        "day": days_of(table),
     }
-    codes["competition"] *= bool(comparable)
-    return pd.DataFrame(
-        codes | {"time": table["kickoff"].to_numpy(), "is_date": table["kickoff_is_date"].to_numpy()}
-    )
+    return pd.DataFrame(columns, copy=False)
 
 
 def _by_id(their_ids: pd.Series, our_ids: pd.Series, theirs: pd.DataFrame, ours: pd.DataFrame) -> Ints:
+    if their_ids.isna().all():
+        return np.full(len(theirs), -1)
     distinct = pa.chunked_array(pa.array(our_ids)).combine_chunks().dictionary_encode()
-    their_code = np.asarray(pc.index_in(pa.array(their_ids), distinct.dictionary).fill_null(-1), np.intp)
-    width = max(ours["competition"].max(), 0) + 2
-    our_key = pd.Series(
-        np.asarray(distinct.indices, np.intp) * width + ours["competition"] + 1
-    ).drop_duplicates(keep=False)
-    position = pd.Index(our_key).get_indexer(their_code * width + theirs["competition"] + 1)
-    match = np.append(our_key.index, -1)[position]
-    # Two files may each number their own rows from 1.
-    teams, found = (
-        np.sort(theirs[["home", "away"]].to_numpy()),
-        np.sort(ours[["home", "away"]].to_numpy())[match],
-    )
-    if (teams >= 0).any():
-        known = np.isin(teams, ours[["home", "away"]].to_numpy()).all(axis=1)
-        far_apart = np.abs(theirs["time"].to_numpy() - ours["time"].to_numpy()[match]) > 2 * DAY
-        match[
-            (teams[:, 0] >= 0) & (found[:, 0] >= 0) & (teams != found).any(axis=1) & (known | far_apart)
-        ] = -1
+    their_id = np.asarray(pc.index_in(pa.array(their_ids), distinct.dictionary).fill_null(-1), np.intp)
+    # One number stands for an id and its competition, which is faster to look up than the pair.
+    width = int(max(ours["competition"].max(), 0)) + 2
+    our_key = np.asarray(distinct.indices.fill_null(-2), np.intp) * width + ours["competition"] + 1
+    our_key = our_key.drop_duplicates(keep=False)
+    position = pd.Index(our_key).get_indexer(their_id * width + theirs["competition"] + 1)
+    match: Ints = np.append(our_key.index, -1)[position]
+    comparable = np.flatnonzero((match >= 0) & (theirs["home"] >= 0) & (ours["home"].to_numpy()[match] >= 0))
+    if len(comparable):
+        match[comparable[_are_other_games(theirs.take(comparable), ours, match[comparable])]] = -1
+    return match
+
+
+def _are_other_games(theirs: pd.DataFrame, ours: pd.DataFrame, match: Ints) -> Bools:
+    """Whether each row's teams and date deny that it is the match that has its id."""
+    teams, found = theirs[SIDES].to_numpy(), ours[SIDES].to_numpy()[match]
+    differs = (teams != found).any(axis=1) & (teams != found[:, ::-1]).any(axis=1)
+    if not differs.any():
+        return np.asarray(differs)
+    are_known = np.isin(teams, ours[SIDES].to_numpy()).all(axis=1)
+    far_apart = np.abs(theirs["time"].to_numpy() - ours["time"].to_numpy()[match]) > 2 * DAY
+    denied = differs & (are_known | far_apart)
+    # Another spelling stands for the same team in game after game.
+    hosts = pd.DataFrame({"theirs": teams[differs, 0], "ours": found[differs, 0]})
+    strays = len(hosts) - hosts.value_counts().groupby("theirs").max().sum()
+    are_row_numbers = max(denied.sum(), strays) > MAX_CONTRADICTED_IDS * len(match)
+    return np.asarray(differs | far_apart if are_row_numbers else denied)
+
+
+def _distinct_games(rows: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
+    """A row for each game, and each row's game. A feed may move a kickoff by minutes, or add a score."""
+    keys = [*TEAMS, "season", "time", "number", *SCORE]
+    version = group_codes(rows, [key for key in keys if rows[key].notna().any()])
+    versions = rows.take(np.unique(version, return_index=True)[1]).reset_index(drop=True).sort_values(keys)
+    change = versions[keys].diff()
+    is_new = change[TEAMS].ne(0).any(axis=1) | (change[["season", "number", *SCORE]].abs() > 0).any(axis=1)
+    is_new |= change["time"] >= f.SAME_KICKOFF
+    game = (is_new.cumsum() - 1).sort_index().to_numpy()
+    return versions[is_new].reset_index(drop=True), game[version]
+
+
+def _by_teams(games: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> Ints:
+    dated, our_dated = games[games["time"].notna()], ours[ours["time"].notna()]
+    straight = pair_up(dated, our_dated, same_dates)
+    crossed = pair_up(_other_way_round(dated.drop(straight.index)), our_dated, same_dates)
+    # Away from a neutral site, the sides turned round on another day are the return game.
+    is_same_day = games["day"].to_numpy()[crossed.index] == ours["day"].to_numpy()[crossed]
+    crossed = crossed[is_same_day | (ours["neutral"].to_numpy()[crossed] != 0)]
+    match = pd.concat([straight, crossed]).reindex(games.index, fill_value=-1).to_numpy(copy=True)
+    if len(dated) < len(games) or len(our_dated) < len(ours):
+        pairs = _without_dates(games[match < 0], ours[~ours.index.isin(match)])
+        match[pairs["row"]] = pairs["match"]
     return np.asarray(match)
 
 
-def _by_fixture(fixtures: pd.DataFrame, ours: pd.DataFrame, neutral: np.ndarray, same_dates: bool) -> Ints:
-    ours = ours[ours["time"].notna()]
-    match = _pair_up(fixtures, ours, same_dates)
-    rest = fixtures[match < 0].rename(columns={"home": "away", "away": "home"})
-    turned = _pair_up(rest, ours, same_dates)
-    # Away from a neutral site, the sides turned round on another day are the return game.
-    same_day = rest["time"].dt.floor("D").to_numpy() == ours["time"].dt.floor("D").reindex(turned).to_numpy()
-    match[match < 0] = np.where(same_day | (neutral[turned] != 0), turned, -1)
-    return match
+def _other_way_round(games: pd.DataFrame) -> pd.DataFrame:
+    return games.rename(columns={one: other for pair in (SIDES, SCORE) for one, other in (pair, pair[::-1])})
 
 
-def _pair_up(fixtures: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> Ints:
-    theirs, ours = fixtures.assign(row=np.arange(len(fixtures))), ours.assign(match=ours.index)
-    match = np.full(len(theirs), -1)
-    timed = _by_kickoff(theirs[~theirs["is_date"]], ours[~ours["is_date"]])
-    match[timed["row"]] = timed["match"]
-    ordered = _in_order(theirs[match < 0], ours[~ours["match"].isin(match)], 0 * DAY if same_dates else DAY)
-    match[ordered["row"]] = ordered["match"]
-    return match
-
-
-def _by_kickoff(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
-    ours = ours.drop_duplicates([*TEAMS, "time"], keep=False)
-    return pd.merge_asof(
-        theirs.sort_values("time"),
-        ours.sort_values("time"),
-        on="time",
-        by=TEAMS,
-        direction="nearest",
-        tolerance=SAME_KICKOFF,
-    ).dropna(subset="match")
-
-
-def _in_order(theirs: pd.DataFrame, ours: pd.DataFrame, reach: np.timedelta64) -> pd.DataFrame:
-    """Two teams' games on a run of days pair off, if both files list as many, each within `reach`."""
-    both = pd.concat([theirs.assign(match=-1), ours.assign(row=-1)])
-    both = both.assign(day=both["time"].dt.floor("D")).sort_values([*TEAMS, "time"], ignore_index=True)
-    both["run"] = (both[TEAMS].diff().ne(0).any(axis=1) | (both["day"].diff() > reach)).cumsum()
-    is_ours = both["match"] >= 0
-    balanced = (2 * is_ours - 1).groupby(both["run"]).transform("sum") == 0
-    left, right = (both[balanced & (is_ours == side)].reset_index(drop=True) for side in (False, True))
-    close = (left["day"] - right["day"]).abs() <= reach
-    close &= left["is_date"] | right["is_date"] | ((left["time"] - right["time"]).abs() <= ZONE_SLIP)
-    close &= ~right.duplicated(["run", "time"], keep=False)
-    sure = close.groupby(left["run"]).transform("all").astype(bool)
-    return left.assign(match=right["match"])[sure]
+def _without_dates(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    """Where a file has no date, two teams that meet only once in each file name the match."""
+    theirs, ours = theirs.assign(row=theirs.index), ours.assign(match=ours.index)
+    by_season = (theirs["season"] >= 0).all() and ours["season"].isin(theirs["season"]).any()
+    keys = [*TEAMS, "season"] if by_season else TEAMS
+    either_way = (theirs["neutral"] == 1) | (ours["neutral"] == 1).all()
+    pairs = alone_with(pd.concat([theirs, _other_way_round(theirs[either_way])]), ours, keys)
+    is_undated = (
+        theirs["time"].isna()[pairs["row"]].to_numpy() | ours["time"].isna()[pairs["match"]].to_numpy()
+    )
+    return pairs[is_undated].drop_duplicates("row", keep=False)

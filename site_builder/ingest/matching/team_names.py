@@ -1,10 +1,12 @@
 """One spelling for each team, competition and side, across all the files."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
 
+from site_builder.errors import printable
 from site_builder.ingest.values.words import SIDE_SPELLINGS
 from site_builder.schema import fields as f
 from site_builder.stats import Ints
@@ -20,14 +22,15 @@ def as_categories(
     tables = [table.copy(deep=False) for table in tables]
     # The ledger comes first, so that its spelling of a team is the one kept.
     order = sorted(range(len(tables)), key=lambda index: not is_ledger[index])
-    for fields in (("home", "away"), ("competition",), ("model",), ("season",), ("stage",)):
+    groups = sorted({field for table in tables for field in f.group_fields(table)})
+    for fields in (("home", "away"), *zip(("competition", "model", "season", "stage", *groups))):
         coded = {
             (index, field): pd.factorize(tables[index][field])
             for index in order
             for field in fields
             if field in tables[index]
         }
-        spell = _team_speller(aliases) if "home" in fields else str
+        spell = team_speller(aliases) if "home" in fields else str
         spelt = {}
         for (index, field), (codes, distinct) in coded.items():
             spelling = {name: spell(name) for name in sorted(distinct.tolist())}
@@ -42,11 +45,37 @@ def as_categories(
     return tables
 
 
+def renamed(table: pd.DataFrame, names: Mapping[str, str]) -> pd.DataFrame:
+    """With each team that is in `names` spelt the other way. Both spellings are among its categories."""
+    if not names:
+        return table
+    kind = table["home"].dtype
+    code = np.append(kind.categories.get_indexer([names.get(team, team) for team in kind.categories]), -1)
+    return table.assign(
+        **{
+            side: pd.Categorical.from_codes(code[table[side].cat.codes], dtype=kind)
+            for side in ("home", "away")
+        }
+    )
+
+
+def followed_by(first: Mapping[str, str], then: Mapping[str, str]) -> dict[str, str]:
+    """Two renamings as one."""
+    both = dict(then) | {old: then.get(new, new) for old, new in first.items()}
+    return {old: new for old, new in sorted(both.items()) if old != new}
+
+
+def alias_lines(names: Mapping[str, str]) -> str:
+    """The lines to paste into site.yaml."""
+    lines = (": ".join(json.dumps(name, ensure_ascii=False) for name in pair) for pair in names.items())
+    return "\n  ".join(["aliases:", *map(printable, lines)])
+
+
 def _fold(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
-def _team_speller(aliases: Mapping[str, str]) -> Callable[[str], str]:
+def team_speller(aliases: Mapping[str, str]) -> Callable[[str], str]:
     renamed = {_fold(other): name for other, name in aliases.items()}
     seen: dict[str, str] = {}
 
@@ -65,10 +94,12 @@ def resolve_sides(quotes: pd.DataFrame, matches: pd.DataFrame, aliases: Mapping[
     swapped, match = quotes["swapped"].to_numpy(), quotes["match"].to_numpy()
     side = np.where(swapped & ((side == f.HOME) | (side == f.AWAY)), f.AWAY - side, side)
     if (side < 0).any():
-        spell, teams = _team_speller(aliases), matches["home"].cat.categories
+        spell, teams = team_speller(aliases), matches["home"].cat.categories
         position = {_fold(team): code for code, team in enumerate(teams)}
         team = np.array([*(position.get(_fold(spell(name)), -2) for name in distinct.tolist()), -2])[codes]
         for name, code in (("home", f.HOME), ("away", f.AWAY)):
-            ours = np.where(match >= 0, matches[name].cat.codes.to_numpy()[match], quotes[name].cat.codes)
-            side = np.where(team == ours, code, side)
+            # The team may be spelt as the ledger has it, or as the quote's own row does.
+            side[(match >= 0) & (team == matches[name].cat.codes.to_numpy()[match])] = code
+            is_own = team == quotes[name].cat.codes.to_numpy()
+            side[is_own] = np.where(swapped[is_own], f.AWAY - code, code)
     return quotes.drop(columns="swapped").assign(side=pd.Categorical.from_codes(side, categories=f.SIDES))

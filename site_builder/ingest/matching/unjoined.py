@@ -1,72 +1,76 @@
-"""Telling the user which rows joined no match, and the aliases that would join them."""
+"""Telling the user, in a few lines, what was learned and which games joined nothing."""
 
-import difflib
-import json
 import logging
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 
-from site_builder.errors import printable
+from site_builder.errors import printable, quoted
+from site_builder.ingest.matching.days import days_of
+from site_builder.ingest.matching.learned_names import suggest_names
+from site_builder.ingest.matching.team_names import alias_lines
+from site_builder.schema import fields as f
+from site_builder.stats import Bools
 
 log = logging.getLogger(__name__)
 
-MAX_SUGGESTIONS = 40
+MAX_NAMED_GAMES, MAX_PROPOSALS = 3, 10
 
 
-def report_misses(missed: pd.DataFrame, matches: pd.DataFrame, what: str) -> dict[str, str]:
-    """Returns the aliases that it suggests."""
-    if missed.empty:
-        return {}
-    aliases = _nearest_names(missed, matches)
-    if aliases:
-        lines = [f"  {_as_yaml(theirs)}: {_as_yaml(ours)}" for theirs, ours in aliases.items()]
-        log.warning(
-            "\n".join(
-                [f"{what}. If these are the same teams, paste this into site.yaml:", "aliases:", *lines]
-            )
-        )
-    elif missed["kickoff_is_date"].any():
+def report_names(learned: Mapping[str, str], proposed: Mapping[str, str]) -> None:
+    if learned:
+        other, ours = next(iter(learned.items()))
         log.info(
-            f"{what}. If teams meet on adjacent days and the files date games alike, set `same_dates: true`."
+            f"Learned {len(learned):,} spelling{'s' * (len(learned) > 1)} of teams from the schedule, "
+            f"such as {quoted(other)} for {quoted(ours)}"
         )
-    else:
-        log.info(f"{what}.")
-    return aliases
+    if proposed:
+        shown = dict(list(proposed.items())[:MAX_PROPOSALS])
+        rest = f" ({len(shown)} of {len(proposed):,} are shown)" if len(shown) < len(proposed) else ""
+        log.warning(
+            f"These names meet the same opponents on the same days{rest}. "
+            f"If they are the same teams, paste this into site.yaml:\n{alias_lines(shown)}"
+        )
 
 
-def _as_yaml(name: str) -> str:
-    return printable(json.dumps(name, ensure_ascii=False))
+def report_results(name: str, results: pd.DataFrame, found: int, matches: pd.DataFrame) -> None:
+    summary = f"{printable(name)}: {found:,} of {len(results):,} rows join a forecast"
+    waiting = matches[~f.has_any(matches, f.RESULT_FIELDS) & matches["called_off"].isna()]
+    missed = waiting[_within_dates_of(waiting, results[f.has_any(results, f.RESULT_FIELDS)])]
+    log.info(f"{summary}. No result was found for {_some_games(missed)}" if len(missed) else summary)
 
 
-def _nearest_names(missed: pd.DataFrame, matches: pd.DataFrame) -> dict[str, str]:
-    """For each team that the ledger lacks, the one that it most likely means."""
-    ours = pd.concat([matches["home"], matches["away"]]).dropna().unique().tolist()
-    theirs = pd.concat([missed["home"], missed["away"]]).value_counts()
-    unknown = sorted(set(theirs[theirs > 0].index) - set(ours), key=lambda name: (-theirs[name], name))[
-        :MAX_SUGGESTIONS
+def report_quotes(missed: pd.DataFrame, matches: pd.DataFrame, summary: str) -> None:
+    if len(missed):
+        expected = missed[_within_dates_of(missed, matches)]
+        log.info(
+            f"{summary}: {_some_games(expected)}" if len(expected) else f"{summary}, being for other dates"
+        )
+
+
+def report_misses(missed: pd.DataFrame, matches: pd.DataFrame, summary: str) -> dict[str, str]:
+    """For sealed quotes, whose names only `aliases` may change. Returns the aliases that it proposes."""
+    report_quotes(missed, matches, summary)
+    proposed = suggest_names(missed, matches)
+    report_names({}, proposed)
+    return proposed
+
+
+def _within_dates_of(table: pd.DataFrame, other: pd.DataFrame) -> Bools:
+    """Games before or after all of the other file's are not expected in it."""
+    days, other_days = pd.Series(days_of(table)), pd.Series(days_of(other))
+    return np.asarray(~(days < other_days.min()) & ~(days > other_days.max()))
+
+
+def _some_games(rows: pd.DataFrame) -> str:
+    """The latest few, by name."""
+    games = rows[["kickoff", "home", "away", "match_id"]].drop_duplicates().sort_values(["kickoff", "home"])
+    names = [
+        str(game.match_id)
+        if pd.isna(game.home)
+        else f"{game.home} v {game.away}" + ("" if pd.isna(game.kickoff) else f" ({game.kickoff:%Y-%m-%d})")
+        for game in games.tail(MAX_NAMED_GAMES).itertuples()
     ]
-    if not unknown or not ours:
-        return {}
-    stand_ins = _in_the_same_fixtures(missed, matches)
-    suggestions = {
-        name: stand_ins.get(name) or next(iter(difflib.get_close_matches(name, ours, 1, 0.5)), None)
-        for name in sorted(unknown)
-    }
-    return {name: ours_name for name, ours_name in suggestions.items() if ours_name}
-
-
-def _in_the_same_fixtures(missed: pd.DataFrame, matches: pd.DataFrame) -> Mapping[str, str]:
-    """Who the ledger says played that opponent on that day, which finds "Wolves" where spelling cannot."""
-    theirs, ours = (
-        table[["home", "away"]].assign(day=table["kickoff"].dt.floor("D")).dropna().drop_duplicates()
-        for table in (missed, matches)
-    )
-    votes = pd.concat(
-        theirs.merge(ours, on=["day", opponent])[[f"{side}_x", f"{side}_y"]].set_axis(
-            ["theirs", "ours"], axis=1
-        )
-        for side, opponent in (("home", "away"), ("away", "home"))
-    )
-    counted = votes.astype("str").value_counts().sort_index().sort_values(kind="stable")
-    return dict(counted.index.tolist())
+    rest = [f"and {len(games) - len(names):,} more"] if len(games) > len(names) else []
+    return printable("; ".join([*names, *rest]))

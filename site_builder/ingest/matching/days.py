@@ -1,0 +1,133 @@
+"""Pairing two files' games by when they were played, though the files may date them a day apart.
+
+Each table has a row for a game, with the codes of its `TEAMS`, and its `time`, `day`, `number` and score.
+The pairs that come back have the `row` of theirs and the `match` of ours.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from site_builder.schema import fields as f
+
+DAY = 24 * f.HOUR
+# The most that a time typed without its zone can be out by.
+ZONE_SLIP = 14 * f.HOUR
+TEAMS = ["competition", "home", "away"]
+SCORE = ["home_score", "away_score"]
+# It takes this many games, and this share of them, to show a habit of a file's.
+MIN_HABIT_GAMES, MIN_HABIT_SHARE = 3, 0.15
+
+
+def days_of(table: pd.DataFrame) -> f.Times:
+    """The day of each game where it was played: an evening in the Americas is the next day in UTC."""
+    times, is_timed = table["kickoff"].to_numpy(), ~table["kickoff_is_date"].to_numpy()
+    days = times.astype("datetime64[D]")
+    clock = (times - days)[is_timed]
+    if 2 * np.count_nonzero(clock < 5 * f.HOUR) > np.count_nonzero(clock < 13 * f.HOUR):
+        days = np.where(is_timed, times - 8 * f.HOUR, times).astype("datetime64[D]")
+    return np.asarray(days, times.dtype)
+
+
+def pair_up(theirs: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> pd.Series:
+    """The match of each row that has one. The surest signs are used first, and the rest see what is left."""
+    ours = ours[ours["home"].isin(theirs["home"]) & ours["away"].isin(theirs["away"])]
+    theirs, ours = theirs.assign(row=theirs.index), ours.assign(match=ours.index)
+    found = [pd.Series([], dtype=int)]
+    for pair in (_by_kickoff, _by_number, _by_score, _by_stated_day if same_dates else _by_day):
+        if len(theirs) and len(ours) and len(pairs := pair(theirs, ours)):
+            found.append(pairs.set_index("row")["match"].astype(int))
+            theirs, ours = _without(pairs, theirs, ours)
+    return pd.concat(found)
+
+
+def _without(
+    pairs: pd.DataFrame, theirs: pd.DataFrame, ours: pd.DataFrame
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    return theirs[~theirs["row"].isin(pairs["row"])], ours[~ours["match"].isin(pairs["match"])]
+
+
+def _by_kickoff(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    ours = ours[~ours["is_date"]].drop_duplicates([*TEAMS, "time"], keep=False)
+    return pd.merge_asof(
+        theirs[~theirs["is_date"]].sort_values("time"),
+        ours.sort_values("time"),
+        on="time",
+        by=TEAMS,
+        direction="nearest",
+        tolerance=f.SAME_KICKOFF,
+    ).dropna(subset="match")
+
+
+def _by_number(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    return alone_with(theirs, ours, [*TEAMS, "day", "number"])
+
+
+def _by_score(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    return alone_with(theirs, ours, [*TEAMS, "day", *SCORE])
+
+
+def alone_with(theirs: pd.DataFrame, ours: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
+    """The games that agree in `keys`, where no other game of either file does."""
+    theirs, ours = (table.dropna(subset=keys).drop_duplicates(keys, keep=False) for table in (theirs, ours))
+    return theirs[[*keys, "row"]].merge(ours[[*keys, "match"]])
+
+
+def _by_stated_day(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    their_utc, our_utc = (table.assign(day=table["time"].dt.floor("D")) for table in (theirs, ours))
+    return max(_in_order(their_utc, our_utc, reach=0), _in_order(theirs, ours, reach=0), key=len)
+
+
+def _by_day(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    """Games a day apart are one game, unless they may be two games of a series."""
+    near = _in_order(theirs, ours, reach=1)
+    is_shifted = near["day"] != near["our_day"]
+    # Where one file stops, its last game and the other's next look like one game under two dates.
+    is_inside = _all_of_run(
+        near,
+        near["day"].between(ours["day"].min(), ours["day"].max())
+        & near["our_day"].between(theirs["day"].min(), theirs["day"].max()),
+    )
+    if _is_habit(is_shifted[is_inside]):
+        return near
+    if (is_doubtful := is_shifted & ~is_inside).any():
+        if not (_has_series(theirs) or _has_series(ours)):
+            is_doubtful &= near["settled"] & (near["time"].dt.floor("D") < near["our_day"])
+        near = near[_all_of_run(near, ~is_doubtful)]
+    same_day = _in_order(*_without(near, theirs, ours), reach=0)
+    if len(near) + len(same_day) < MIN_HABIT_GAMES:
+        # So few games cannot show whether a bare date is the local day or the day in UTC.
+        same_day = same_day[same_day["time"].dt.floor("D") == same_day["our_time"].dt.floor("D")]
+    return pd.concat([near, same_day])
+
+
+def _is_habit(flags: pd.Series) -> bool:
+    return bool(flags.sum() >= max(MIN_HABIT_GAMES, MIN_HABIT_SHARE * len(flags)))
+
+
+def _has_series(games: pd.DataFrame) -> bool:
+    """Whether the same teams often meet on consecutive days."""
+    return _is_habit(games.sort_values("day").groupby(TEAMS)["day"].diff() == DAY)
+
+
+def _all_of_run(pairs: pd.DataFrame, flags: pd.Series) -> pd.Series:
+    return ~pairs["run"].isin(pairs.loc[~flags, "run"])
+
+
+def _in_order(theirs: pd.DataFrame, ours: pd.DataFrame, reach: int) -> pd.DataFrame:
+    """Two teams' games on a run of days pair off, if both files list as many, each within `reach` days."""
+    both = pd.concat([theirs.assign(match=-1), ours.assign(row=-1)])
+    both = both.sort_values([*TEAMS, "day", "time", "number"], ignore_index=True)
+    both["run"] = (both[TEAMS].diff().ne(0).any(axis=1) | (both["day"].diff() > reach * DAY)).cumsum()
+    is_ours = both["match"] >= 0
+    balanced = (2 * is_ours - 1).groupby(both["run"]).transform("sum") == 0
+    left, right = (both[balanced & (is_ours == side)].reset_index(drop=True) for side in (False, True))
+    close = (left["day"] - right["day"]).abs() <= reach * DAY
+    close &= left["is_date"] | right["is_date"] | ((left["time"] - right["time"]).abs() <= ZONE_SLIP)
+    # Games that nothing puts in order cannot be paired, nor games with other numbers.
+    for side in (left, right):
+        close &= ~side.duplicated(["run", "time", "number"], keep=False)
+    close &= ~((left["number"] - right["number"]).abs() > 0)
+    pairs = left.assign(match=right["match"], our_day=right["day"], our_time=right["time"])
+    return pairs[_all_of_run(pairs, close)]
