@@ -40,6 +40,8 @@ class Term:
 class Glossary:
     terms: tuple[Term, ...]
     revised: str | None
+    # The `where` links of the packaged terms, which a project may have copied.
+    packaged_places: tuple[str, ...] = ()
 
     @cached_property
     def _by_spelling(self) -> dict[str, Term]:
@@ -82,6 +84,7 @@ def load_glossary(paths: Iterable[Path]) -> Glossary:
     """A later file's terms add to an earlier one's, or replace them."""
     terms: dict[str, Term] = {}
     revisions = []
+    packaged: tuple[str, ...] = ()
     for path in paths:
         document = read_yaml(path).mapping(("revised", "terms"))
         if "revised" in document:
@@ -98,7 +101,10 @@ def load_glossary(paths: Iterable[Path]) -> Glossary:
                 )
             own.add(key)
             terms[key] = term
-    return Glossary(tuple(sorted(terms.values(), key=lambda term: term.anchor)), max(revisions, default=None))
+        packaged = packaged or tuple(sorted({url for term in terms.values() for url in term.where}))
+    return Glossary(
+        tuple(sorted(terms.values(), key=lambda term: term.anchor)), max(revisions, default=None), packaged
+    )
 
 
 def _date(node: Node) -> str:

@@ -56,7 +56,7 @@ class Stash:
 
         def unwrapped(paragraph: re.Match[str]) -> str:
             html = TOKEN.sub(piece, paragraph[1])
-            return paragraph[1] if html.startswith(("<div", "<figure")) else paragraph[0]
+            return paragraph[1] if not html or html.startswith(("<div", "<figure", "<p ")) else paragraph[0]
 
         return TOKEN.sub(piece, BLOCK_TOKEN.sub(unwrapped, text))
 

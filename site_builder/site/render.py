@@ -3,7 +3,7 @@
 import json
 import logging
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 from urllib.parse import quote
@@ -17,9 +17,10 @@ from site_builder.report.assemble import Report, report_json
 from site_builder.site import BUILD_RECORD, reshape
 from site_builder.site.assets import is_document
 from site_builder.site.blocks import Blocks
-from site_builder.site.glossary import Term
+from site_builder.site.draft import Draft
+from site_builder.site.glossary_page import GLOSSARY_URL, Places, WhereLines, moved_down
 from site_builder.site.links import check_links
-from site_builder.site.prose import ProseError, Section, Stash, add_links, to_html
+from site_builder.site.prose import ProseError, Stash, add_links, to_html
 from site_builder.site.sources import Page
 from site_builder.site.table_files import TableFiles
 from site_builder.site.templating import Templates, current_stash
@@ -29,31 +30,6 @@ log = logging.getLogger(__name__)
 
 CUSTOM_STYLE = "static/custom.css"
 MAX_SWITCHER_LINKS = 300
-GLOSSARY_URL = "glossary.html"
-MAX_WHERE_LINKS = 6
-
-
-@dataclass(frozen=True)
-class _Draft:
-    """A page's body, with its values and charts still as tokens."""
-
-    page: Page
-    view: View
-    html: str
-    sections: list[Section]
-    stash: Stash
-    context: dict[str, Any]
-
-    @property
-    def url(self) -> str:
-        return self.view.folder + self.page.url
-
-    @property
-    def title(self) -> str:
-        return self.page.title or next(
-            (section.title for section in self.sections if section.level == 1),
-            self.page.url.removesuffix(".html"),
-        )
 
 
 def render_site(
@@ -80,6 +56,9 @@ class _Site:
         self.sources, self.ledger_parts = templates.sources, ledger_parts
         self.views = split_report(report)
         self.table_files = TableFiles(report["tables"], self.views)
+        self._has_glossaries = any(
+            page.url == GLOSSARY_URL and page.each_model for page in self.sources.pages
+        )
         self._view_links = cache(self._view_links_from)
 
     def files(self) -> dict[str, bytes]:
@@ -90,13 +69,13 @@ class _Site:
             for page in pages
             if page.url != GLOSSARY_URL and (page.each_model or not view.folder)
         ]
-        at_root = [draft for draft in drafts if not draft.view.folder]
-        drafts += [
-            self._draft(page, self.views[0], where=lambda term: self._where(term, at_root))
-            for page in pages
-            if page.url == GLOSSARY_URL
-        ]
-        navigation = self._navigation(drafts)
+        for page in pages:
+            if page.url == GLOSSARY_URL:
+                drafts += self._glossaries(page, drafts)
+        navigation = {
+            folder: [{"url": draft.url, "title": draft.title} for draft in reachable if draft.in_nav]
+            for folder, reachable in self._reachable(drafts).items()
+        }
         html = {draft.url: self._page(draft, navigation[draft.view.folder]) for draft in drafts}
         listed = [entry["url"] for entries in navigation.values() for entry in entries]
         files = self.table_files.files | self._data_files(listed)
@@ -123,9 +102,9 @@ class _Site:
                 log.warning(printable(f"Skipped {path}: {why}."))
         return files
 
-    def _draft(self, page: Page, view: View, **extra: Any) -> _Draft:
-        root, stash = "../" * (view.folder + page.url).count("/"), Stash()
-        context = {
+    def _context(self, page: Page, view: View, stash: Stash) -> dict[str, Any]:
+        root = "../" * (view.folder + page.url).count("/")
+        return {
             **view.figures(),
             **Blocks(self.templates, self.studio, stash, view, root, self.table_files).functions(),
             **reshape.FUNCTIONS,
@@ -139,22 +118,40 @@ class _Site:
             "word": self.sources.words,
             "glossary": self.sources.glossary,
             "ledger_parts": self.ledger_parts,
-            **extra,
         }
+
+    def _draft(self, page: Page, view: View, **extra: Any) -> Draft:
+        stash = Stash()
+        context = self._context(page, view, stash) | extra
         current_stash.set(stash)
         with self.templates.reporting_errors(page.template):
             text = self.templates.prose.get_template(page.template.removeprefix("content/")).render(context)
+            in_nav = page.in_nav is None or bool(self.templates.condition(page.in_nav)(context))
+        up = "../" * page.url.count("/") if self._has_glossaries else context["root"]
         try:
-            html, sections = add_links(
-                to_html(text),
-                self.sources.glossary,
-                "" if page.url == GLOSSARY_URL else root + GLOSSARY_URL,
-                stash,
-            )
+            glossary_url = "" if page.url == GLOSSARY_URL else up + GLOSSARY_URL
+            html, sections = add_links(to_html(text), self.sources.glossary, glossary_url, stash)
         except ProseError as error:
             path, line = self.sources.locate(error.snippet.strip(), page.template)
             raise InputError(f"{path}, line {line}: {error}") from None
-        return _Draft(page, view, html, sections, stash, context)
+        return Draft(page, view, html, sections, stash, context, in_nav)
+
+    def _glossaries(self, page: Page, drafts: list[Draft]) -> list[Draft]:
+        places = {
+            folder: Places(self.sources.glossary, reachable, is_leading=not folder)
+            for folder, reachable in self._reachable(drafts).items()
+        }
+        lines = WhereLines()
+        first = self._draft(page, self.views[0], where=places[""].of, where_line=lines.leave_gap)
+        beside = {other.url for other in self.sources.pages if other.each_model}
+        copies = []
+        for view in self.views if page.each_model else self.views[:1]:
+            body = lines.body(first, places[view.folder])
+            html = moved_down(body, beside) if view.folder else body
+            copies.append(
+                replace(first, view=view, html=html, context=self._context(page, view, first.stash))
+            )
+        return copies
 
     def _figures(self, competition: str, model: str) -> dict[str, Any]:
         known = {f"{view.competition}, {view.model}": view for view in self.views}
@@ -162,38 +159,15 @@ class _Site:
             raise ValueError(f"there are no figures for {quoted(name)}. {suggest(name, known)}")
         return known[name].figures()
 
-    def _is_live(self, draft: _Draft) -> bool:
-        if draft.page.in_nav is None:
-            return True
-        with self.templates.reporting_errors(draft.page.template):
-            return bool(self.templates.condition(draft.page.in_nav)(draft.context))
+    def _reachable(self, drafts: list[Draft]) -> dict[str, list[Draft]]:
+        """By each view's folder, in order: its own pages, and those that all views share."""
+        reachable: dict[str, list[Draft]] = {view.folder: [] for view in self.views}
+        for draft in sorted(drafts, key=lambda draft: (draft.page.order, draft.page.url)):
+            for folder in [draft.view.folder] if draft.page.each_model else reachable:
+                reachable[folder].append(draft)
+        return reachable
 
-    def _navigation(self, drafts: list[_Draft]) -> dict[str, list[dict[str, str]]]:
-        """By each view's folder: its own pages, and those that all views share."""
-        entries: dict[str, list[dict[str, str]]] = {view.folder: [] for view in self.views}
-        for draft in sorted(
-            filter(self._is_live, drafts), key=lambda draft: (draft.page.order, draft.page.url)
-        ):
-            for folder in [draft.view.folder] if draft.page.each_model else entries:
-                entries[folder].append({"url": draft.url, "title": draft.title})
-        return entries
-
-    def _where(self, term: Term, drafts: list[_Draft]) -> list[tuple[str, str]]:
-        """The entry's own links, then the sections that use the term. An empty page is a last resort."""
-        titles, using, empty = {}, [], set()
-        for draft in drafts:
-            titles[draft.url] = draft.title
-            is_live = self._is_live(draft)
-            empty |= set() if is_live else {draft.url}
-            for section in draft.sections:
-                url = draft.url if section.level == 1 else f"{draft.url}#{section.anchor}"
-                titles.setdefault(url, f"{draft.title}: {section.title}")
-                using += [url] if is_live and term.anchor in section.terms else []
-        urls = list(dict.fromkeys([*term.where, *using]))[: max(MAX_WHERE_LINKS, len(term.where))]
-        live = [url for url in urls if url not in titles or url.partition("#")[0] not in empty]
-        return [(url, titles.get(url) or titles.get(url.partition("#")[0], url)) for url in live or urls]
-
-    def _page(self, draft: _Draft, navigation: list[dict[str, str]]) -> str:
+    def _page(self, draft: Draft, navigation: list[dict[str, str]]) -> str:
         body = draft.stash.restore(draft.html)
         with self.templates.reporting_errors("templates/page.html"):
             return self.templates.html.get_template("page.html").render(
@@ -208,7 +182,7 @@ class _Site:
                 has_custom_style=CUSTOM_STYLE in self.sources.copied,
             )
 
-    def _switcher(self, draft: _Draft) -> Markup:
+    def _switcher(self, draft: Draft) -> Markup:
         """List items for this page in every view. Made once a page, since the cost is the views squared."""
         root = draft.context["root"]
         own = f'href="{root}{quote(draft.url)}"'
