@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from site_builder.baselines.schedule import Floats, Forecasts, Schedule
+from site_builder.baselines.schedule import Forecasts, Schedule
+from site_builder.stats import Floats
 
 MAX_MEAN_GOALS = 12  # a team's; above this a sport's scores are points, not goals
 MIN_DRAW_SHARE = 0.02
@@ -22,11 +23,13 @@ def outcome_chances(pool: Schedule, expected: Floats) -> Forecasts:
     draws, played = pool.recent_sum(np.where(unplayed, np.nan, pool.result == 0.5), WINDOW)
     past_closeness, _ = pool.recent_sum(np.where(unplayed, np.nan, closeness), WINDOW)
     goals, scored = pool.recent_sum(pool.total, WINDOW)
-    draws += PRIOR_MATCHES * USUAL_DRAW_SHARE * (goals < 2 * MAX_MEAN_GOALS * scored)
+    counts_goals = goals < 2 * MAX_MEAN_GOALS * scored
+    draws += np.where(counts_goals, PRIOR_MATCHES * USUAL_DRAW_SHARE, 0)
 
     has_draws = draws / (played + PRIOR_MATCHES) > MIN_DRAW_SHARE
+    # The prior's matches are even ones, whose closeness is ¼.
     factor = np.minimum(draws / (past_closeness + PRIOR_MATCHES / 4), MAX_DRAW_FACTOR)
-    draw = has_draws * factor * closeness
+    draw = np.where(has_draws, factor * closeness, 0)
     return {
         "p_home": expected - draw / 2,
         "p_draw": np.where(has_draws, draw, np.nan),

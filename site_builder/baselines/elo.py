@@ -1,4 +1,4 @@
-"""Elo ratings (Elo 1978), with a home advantage that is learnt like a rating."""
+"""Elo ratings (Elo 1978), with a home advantage that is learned like a rating."""
 
 import re
 from collections.abc import Mapping
@@ -8,13 +8,16 @@ import pandas as pd
 from scipy.special import expit
 
 from site_builder.baselines.draws import outcome_chances
-from site_builder.baselines.schedule import Floats, Forecasts, Ints, Schedule
+from site_builder.baselines.schedule import Forecasts, Schedule
+from site_builder.stats import Floats, Ints
 
 DEFAULT_K = 20.0
 KNOCKOUT_K = 32.0
 KNOCKOUT_STAGE = re.compile(r"knock|final|play.?off|round of|last \d|post.?season|tournament|third.place")
 FIRST_HOME_ADVANTAGE = 60.0
 HOME_ADVANTAGE_K = 1.0
+# A day of more matches than this counts as this many, or the home advantage would overshoot.
+MAX_DAYS_MATCHES = 200
 
 
 def k_by_match(stages: pd.Series, elo_k: Mapping[str, float]) -> Floats:
@@ -42,7 +45,7 @@ def forecast(pool: Schedule) -> Forecasts:
             surprise = pool.result[batch] - expected_result(batch)
             np.add.at(ratings, pool.home[batch], pool.elo_k[batch] * surprise)
             np.subtract.at(ratings, pool.away[batch], pool.elo_k[batch] * surprise)
-            # A day of very many matches would otherwise overshoot.
-            home_advantage += min(HOME_ADVANTAGE_K, 200 / len(batch)) * float(surprise @ pool.at_home[batch])
+            k = HOME_ADVANTAGE_K * min(1, MAX_DAYS_MATCHES / len(batch))
+            home_advantage += k * float(surprise @ pool.at_home[batch])
         expected[now] = expected_result(now)
     return outcome_chances(pool, expected)

@@ -7,6 +7,7 @@ The weighted Poisson likelihood needs only each team's goals and how often each 
 the same after a century of results as after a month. Gamma priors shrink every factor towards 1.
 """
 
+import math
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import product
@@ -14,7 +15,8 @@ from itertools import product
 import numpy as np
 from scipy.special import xlogy
 
-from site_builder.baselines.schedule import SLOTS_A_DAY, Floats, Ints, Schedule, runs_of
+from site_builder.baselines.schedule import SLOTS_A_DAY, Schedule, runs_of
+from site_builder.stats import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -71,15 +73,16 @@ class Strengths:
         attack, weakness = self.attack[seen], self.weakness[seen]
         scored, conceded = self.scored[seen] + prior, self.conceded[seen] + prior
         all_goals = self.scored.sum() + COMMON_PRIOR_GOALS
-        otherwise = neutral + (neutral + hosted).T  # [attacker, defender], unless the attacker is the host
+        # By attacker and defender: their meetings in which the attacker had no home advantage.
+        unhosted = neutral + (neutral + hosted).T
         for _ in range(MAX_SWEEPS):
             before = attack * self.usual_rate, weakness * self.home_advantage
-            as_host, as_other = hosted @ weakness, otherwise @ weakness
+            as_host, as_other = hosted @ weakness, unhosted @ weakness
             self.home_advantage = (self.host_goals + COMMON_PRIOR_GOALS) / (
                 self.usual_rate * float(attack @ as_host) + COMMON_PRIOR_GOALS / FIRST_HOME_ADVANTAGE
             )
             attack[:] = scored / (self.usual_rate * (self.home_advantage * as_host + as_other) + prior)
-            faced = self.home_advantage * (attack @ hosted) + attack @ otherwise
+            faced = self.home_advantage * (attack @ hosted) + attack @ unhosted
             weakness[:] = conceded / (self.usual_rate * faced + prior)
             self.usual_rate = all_goals / (float(faced @ weakness) + COMMON_PRIOR_GOALS / FIRST_RATE)
             # Only the priors fix how scale is shared with the usual rate; left to sweeps, that crawls.
@@ -114,7 +117,7 @@ class Trials:
 def _parts_of(season: Schedule) -> list[Schedule]:
     """Whole days, in parts of about equal size."""
     days = season.slot // SLOTS_A_DAY
-    part = np.searchsorted(days, days) // max(TRIAL_MATCHES, -(-len(season) // MAX_TRIALS))
+    part = np.searchsorted(days, days) // max(TRIAL_MATCHES, math.ceil(len(season) / MAX_TRIALS))
     return [season[start:stop] for start, stop in runs_of(part) if stop > start]
 
 

@@ -18,7 +18,8 @@ from site_builder.baselines.kalman_settings import (
     long_run_weights,
     settings_by_season,
 )
-from site_builder.baselines.schedule import Floats, Forecasts, Ints, Schedule
+from site_builder.baselines.schedule import Forecasts, Schedule
+from site_builder.stats import Floats, Ints
 
 # The state: home advantage or the usual total, the usual rating of a team that joins late, then the teams.
 COMMON, NEWCOMER, FIRST_TEAM = 0, 1, 2
@@ -66,12 +67,13 @@ class Filter:
 
     def predict(self, matches: slice) -> tuple[Floats, Floats]:
         """Each match's mean, and its variance with the noise included."""
-        states = np.stack([self.home[matches], self.away[matches], 0 * self.home[matches]])
+        states = np.stack(np.broadcast_arrays(self.home[matches], self.away[matches], COMMON))
         loadings = np.stack(np.broadcast_arrays(1, self.away_sign, self.common[matches]))
         blocks = self.covariance[states[:, None], states]
         return self._observe(self.mean, matches), 1 + np.einsum("im,ijm,jm->m", loadings, blocks, loadings)
 
     def update(self, matches: Ints, observed: Floats) -> None:
+        """The Kalman update, with the errors' covariance factored as LLᵀ and `whiten` as L⁻¹."""
         with_state = self._observe(self.covariance, matches)
         with_each_other = self._observe(with_state.T, matches) + np.eye(len(matches))
         whiten = lapack.dtrtri(lapack.dpotrf(with_each_other, lower=1)[0], lower=1)[0]
@@ -85,7 +87,8 @@ class Filter:
         return np.asarray(teams + np.multiply.outer(self.common[matches], by_state[COMMON]))
 
     def _widen(self, states: slice, variance: float) -> None:
-        np.einsum("ii->i", self.covariance)[states] += variance
+        diagonal = np.arange(len(self.mean))[states]
+        self.covariance[diagonal, diagonal] += variance
 
 
 def forecast(pool: Schedule) -> Forecasts:

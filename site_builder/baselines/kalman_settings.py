@@ -9,7 +9,8 @@ from itertools import product
 
 import numpy as np
 
-from site_builder.baselines.schedule import Floats, Schedule
+from site_builder.baselines.schedule import Schedule
+from site_builder.stats import Floats
 
 
 @dataclass(frozen=True)

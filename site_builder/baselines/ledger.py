@@ -11,11 +11,11 @@ import pandas as pd
 from site_builder.baselines.bracket import Tournament
 from site_builder.baselines.elo import k_by_match
 from site_builder.baselines.models import check_input, run_models
-from site_builder.baselines.schedule import Floats, Forecasts, schedule_of
+from site_builder.baselines.schedule import Forecasts, schedule_of
+from site_builder.schema import fields as f
+from site_builder.stats import Floats
 
-SCORE_FIELDS = ["pred_margin", "margin_sigma", "pred_total", "total_sigma"]
-CHANCE_FIELDS = ["p_home", "p_draw", "p_away"]
-SCORE_DECIMALS, CHANCE_DECIMALS = 3, 5
+MARGIN_DECIMALS, CHANCE_DECIMALS = 3, 5
 
 
 @dataclass(frozen=True)
@@ -44,12 +44,12 @@ def replay(
     forecasts = run_models(schedule, models, progress)
 
     # The input may itself be a ledger, and its author's forecasts must not pass for ours.
-    results = matches.drop(columns=["model", "issued_at", *SCORE_FIELDS, *CHANCE_FIELDS], errors="ignore")
-    parts = [results.assign(model=model, **_columns(forecasts[model], len(matches))) for model in models]
-    ledger = pd.concat(parts, ignore_index=True)
-    ledger = ledger[
-        [*results, "model", *(field for field in SCORE_FIELDS + CHANCE_FIELDS if field in ledger)]
-    ]
+    own = ["model", "issued_at", *f.FORECAST_FIELDS, *f.question_fields(matches)]
+    results = matches.drop(columns=own, errors="ignore")
+    ledger = pd.concat(
+        [results.assign(model=model, **_columns(forecasts[model], len(matches))) for model in models],
+        ignore_index=True,
+    )
     if not tournament:
         return Replay(ledger, None)
     pairings = {field: values[len(matches) :] for field, values in forecasts[models[0]].items()}
@@ -57,14 +57,17 @@ def replay(
 
 
 def _columns(forecasts: Forecasts, matches: int) -> Forecasts:
-    columns = {
-        field: forecasts[field].round(SCORE_DECIMALS) + 0.0 for field in SCORE_FIELDS if field in forecasts
-    }
-    chances = _rounded_chances(np.column_stack([forecasts[field] for field in CHANCE_FIELDS]))
-    columns.update(zip(CHANCE_FIELDS, chances.T, strict=True))
-    return {
-        field: values[:matches] for field, values in columns.items() if not np.isnan(values[:matches]).all()
-    }
+    """Rounded, and without the bracket's pairings, which follow the `matches`."""
+    columns = {field: values[:matches] for field, values in forecasts.items()}
+    for field, values in columns.items():
+        if field in f.MARGIN_FIELDS:
+            # Adding 0 turns −0 into 0.
+            columns[field] = values.round(MARGIN_DECIMALS) + 0.0
+        elif f.QUESTION_FIELD.fullmatch(field):
+            columns[field] = _rounded_chances(np.column_stack([values, 1 - values]))[:, 0]
+    chances = _rounded_chances(np.column_stack([columns[field] for field in f.PROBABILITY_FIELDS]))
+    columns.update(zip(f.PROBABILITY_FIELDS, chances.T, strict=True))
+    return {field: values for field, values in columns.items() if not np.isnan(values).all()}
 
 
 def _rounded_chances(chances: Floats) -> Floats:

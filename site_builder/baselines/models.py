@@ -19,12 +19,14 @@ MAX_TEAMS = 2000  # in one pool; all but Elo keep a number for every pair of tea
 PROGRESS_EVERY = 5000  # matches
 
 
+def check_names(models: Sequence[str]) -> None:
+    for name in models:
+        if name not in MODELS:
+            raise InputError(f"--model: there is no model {quoted(name)}. {suggest(name, MODELS)}")
+
+
 def check_input(matches: pd.DataFrame, models: Sequence[str]) -> None:
-    unknown = [
-        f"There is no model {quoted(name)}. {suggest(name, MODELS)}" for name in models if name not in MODELS
-    ]
-    if unknown or not models:
-        raise InputError(*unknown or [f"Name a model. Choose from: {', '.join(MODELS)}."])
+    check_names(models)
     if matches.empty or matches[["home", "away"]].isna().any(axis=None):
         raise InputError("A replay needs matches, each with a home and an away team.")
     scores = matches[["home_score", "away_score"]].dropna()
@@ -64,10 +66,11 @@ def run_models(
             if len(pool) >= PROGRESS_EVERY:
                 progress(f"{model}: matches {done + 1:,} to {done + wanted.sum():,} of {len(schedule):,}")
             if model in GOALS_MODELS:
-                home, away = rates = expected_goals(pool) if rates is None else rates
-                fields = score_forecasts(
-                    home, away, 0.0 if model == "poisson" else fitted_rho(pool, home, away)
-                )
+                # Both models have the same rates.
+                rates = expected_goals(pool) if rates is None else rates
+                home, away = rates
+                rho = fitted_rho(pool, home, away) if model == "dixon-coles" else 0.0
+                fields = score_forecasts(home, away, rho)
             else:
                 fields = kalman.forecast(pool) if model == "kalman" else elo.forecast(pool)
             for field, values in fields.items():

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from site_builder.baselines.schedule import NO_COMPETITION, SLOTS_A_DAY, Bools, Ints, Schedule, runs_of
+from site_builder.baselines.schedule import NO_COMPETITION, SLOTS_A_DAY, Schedule, runs_of
+from site_builder.stats import Bools, Ints
 
 # A pool made by a merger learns afresh from this much of its parts' past; all of it would be quadratic.
 WARM_UP_SLOTS = 8 * 365 * SLOTS_A_DAY

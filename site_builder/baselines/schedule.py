@@ -1,16 +1,14 @@
 """Matches as arrays in time order, and the one rule for which results a forecast may use."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Bools = NDArray[np.bool_]
+from site_builder.stats import Bools, Floats, Ints
+
 Forecasts = dict[str, Floats]  # ledger field to one value a match
 
 # A day has three slots: kickoffs before noon UTC, bare dates, and kickoffs from noon. A result is known one
@@ -79,7 +77,7 @@ class Schedule:
         nowhere = np.full(len(home), NO_COMPETITION)
         rows, slots = len(self) + np.arange(len(home)), np.full(len(home), slot)
         extra = Schedule(rows, slots, nowhere, nowhere, home, away, at_home, *[unplayed] * 4)
-        both = Schedule(*(np.concatenate([vars(self)[f.name], vars(extra)[f.name]]) for f in fields(self)))
+        both = Schedule(*map(np.concatenate, zip(vars(self).values(), vars(extra).values(), strict=True)))
         return both[np.argsort(both.slot, kind="stable")]
 
     def renumbered(self) -> "Schedule":

@@ -5,9 +5,10 @@
 """
 
 import numpy as np
-from scipy.special import chndtr
+from scipy.special import chndtr, pdtrc
 
-from site_builder.baselines.schedule import Floats, Forecasts, Schedule
+from site_builder.baselines.schedule import Forecasts, Schedule
+from site_builder.stats import Floats
 
 RHO_WINDOW = 10_000
 RHO_PRIOR_SD = 0.1
@@ -30,6 +31,9 @@ def score_forecasts(home_rate: Floats, away_rate: Floats, rho: Floats | float = 
         "p_home": home_win,
         "p_draw": 1 - home_win - away_win,
         "p_away": away_win,
+        # All four corrected scores are under 2.5, and of them only 1–1 has both sides scoring.
+        "p_over_2.5": pdtrc(2, total),
+        "p_btts": np.expm1(-home_rate) * np.expm1(-away_rate) - moved,
     }
 
 

@@ -10,8 +10,10 @@ import numpy as np
 
 from site_builder import baselines
 from site_builder.cli.options import settings_of
-from site_builder.errors import InputError, quoted, suggest
+from site_builder.errors import InputError
 from site_builder.ingest.files import Sources
+from site_builder.ingest.matching.respellings import report_respellings
+from site_builder.ingest.matching.team_names import followed_by
 from site_builder.ingest.read import read_results
 from site_builder.project.disk import replace_file
 from site_builder.project.settings import Settings
@@ -28,35 +30,31 @@ log = logging.getLogger(__name__)
 def replay(
     results: Sequence[Path], models: Sequence[str], out: Path, bracket: Path | None, settings: Settings
 ) -> None:
-    for model in models:
-        if model not in baselines.MODELS:
-            raise InputError(
-                f"--model: there is no model {quoted(model)}. {suggest(model, baselines.MODELS)}"
-            )
+    baselines.check_names(models)
     chances = out.with_name("tournament.json")
     _check_outputs([out, chances] if bracket else [out], [*results, *filter(None, [bracket])])
 
-    ledger = with_seasons(
-        read_results(Sources(results), settings.reading).ledger, settings.scoring.season_starts
-    )
+    dataset = read_results(Sources(results), settings.reading)
+    ledger = with_seasons(dataset.ledger, settings.scoring.season_starts)
     matches = one_row_a_match(ledger[ledger["left_out"].isna()])
     usable = matches[["kickoff", "home", "away"]].notna().all(axis=1) & (matches["home"] != matches["away"])
-    if usable.sum() < len(ledger):
-        log.info(
-            f"Left out {len(ledger) - usable.sum():,} rows that repeat a match, were cancelled, "
-            "or lack a date or team."
-        )
+    # A file with a column for each model gives several rows for one line.
+    if (unused := len(ledger[["origin", "line"]].drop_duplicates()) - usable.sum()) > 0:
+        log.info(f"Left out {unused:,} rows that repeat a match, were cancelled, or lack a date or team.")
     if not usable.any():
         raise InputError("No match has a date and two teams, so there is nothing to forecast.")
+    matches = matches[usable].reset_index(drop=True)
+    report_respellings(matches)
     made = baselines.replay(
-        matches[usable].reset_index(drop=True),
-        list(dict.fromkeys(models)),
+        matches,
+        models,
         elo_k=settings.elo_k,
         bracket=bracket,
-        aliases=settings.reading.aliases,
+        aliases=followed_by(dataset.aliases, dataset.learned_names),
         progress=log.info,
     )
-    replace_file(out, to_csv(made.ledger, [field for field in f.LEDGER_FIELDS if field in made.ledger]))
+    fields = [field for field in (*f.LEDGER_FIELDS, *f.question_fields(made.ledger)) if field in made.ledger]
+    replace_file(out, to_csv(made.ledger, fields))
     log.info(f"Wrote {len(made.ledger):,} forecasts to {out}")
     if made.tournament:
         replace_file(chances, json_bytes(_with_intervals(made.tournament)))

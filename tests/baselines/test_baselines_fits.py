@@ -147,6 +147,7 @@ def test_closed_forms_match_the_grid_of_scores(rho):
     for name, values in (("margin", np.subtract.outer(GOALS, GOALS)), ("total", np.add.outer(GOALS, GOALS))):
         expected[f"pred_{name}"] = mean = (grid * values).sum()
         expected[f"{name}_sigma"] = np.sqrt((grid * (values - mean) ** 2).sum())
+    expected |= {"p_over_2.5": grid[np.add.outer(GOALS, GOALS) > 2.5].sum(), "p_btts": grid[1:, 1:].sum()}
     assert score_forecasts(np.float64(1.7), np.float64(0.9), rho) == pytest.approx(expected)
 
 

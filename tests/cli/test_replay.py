@@ -49,3 +49,30 @@ def test_sealed_ledger_is_not_overwritten(project, league, results):
 
 def test_unknown_model_is_refused_with_the_nearest(project, results):
     assert '"kalman"' in project.error("replay", results, "--model", "kalmann", "--out", "l.csv")
+
+
+def internationals(name, days):
+    rivals = ["Wales", "Italy", "Malta"]
+    rows = "".join(f"2024-03-{day:02},{name},{rivals[day % 3]},2,1\n" for day in days)
+    return "date,home,away,home_score,away_score\n" + rows
+
+
+def test_files_that_overlap_teach_a_teams_other_name(project):
+    project.write("a.csv", internationals("Turkey", range(1, 20, 4)))
+    project.write("b.csv", internationals("Türkiye", range(13, 30, 4)))
+    project.ok("replay", "a.csv", "b.csv", "--model", "elo", "--out", "l.csv")
+    assert pd.read_csv("l.csv")["home"].tolist() == ["Turkey"] * 8
+
+
+def test_two_spellings_that_no_schedule_confirms_are_pointed_out(project):
+    project.write("a.csv", internationals("Turkey", range(1, 20, 4)) + "2024-03-25,Türkiye,Italy,1,1\n")
+    notes = project.ok("replay", "a.csv", "--model", "elo", "--out", "l.csv").err
+    assert 'aliases:\n  "Türkiye": "Turkey"\n' in notes
+
+
+def test_goal_models_answer_questions_and_the_inputs_answers_are_dropped(project):
+    games = pd.read_csv(project.write("a.csv", internationals("Turkey", range(1, 20, 4))))
+    project.write("a.csv", games.assign(p_btts=0.999))
+    project.ok("replay", "a.csv", "--model", "elo", "poisson", "--out", "l.csv")
+    answers = pd.read_csv("l.csv").groupby("model")[["p_over_2.5", "p_btts"]].max()
+    assert answers.loc["elo"].isna().all() and answers.loc["poisson"].between(0.1, 0.9).all()

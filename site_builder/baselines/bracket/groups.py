@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from site_builder.baselines.bracket.layout import Place
-from site_builder.baselines.schedule import Bools, Floats, Ints
+from site_builder.stats import Bools, Floats, Ints
 
 POINTS_FOR_A_WIN = 3
 
@@ -48,6 +48,7 @@ def fill_shared_places(
     teams = np.take_along_axis(teams, through, axis=1)
 
     barred = np.array([[group not in place.groups for place in places] for group in groups], dtype=np.int8)
+    # A pairing that was drawn outweighs the place's list of groups.
     costs = barred[through] - 2 * drawn[teams[:, :, None], opponents[:, None, :]].astype(np.int8)
     # Few runs differ in which groups got through, so each distinct problem is solved once.
     problems = {cost.tobytes(): cost for cost in costs}

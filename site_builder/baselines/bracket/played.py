@@ -11,6 +11,7 @@ import pandas as pd
 from site_builder.baselines.bracket.layout import Bracket
 from site_builder.baselines.schedule import home_result
 from site_builder.errors import InputError, quoted, suggest
+from site_builder.schema import fields as f
 
 USUAL_LENGTH = timedelta(days=60)
 Pair = tuple[str, str]
@@ -83,8 +84,8 @@ def _knockout_wins(bracket: Bracket, knockout: pd.DataFrame, path: Path) -> list
             )
         if match.result != 0.5:
             home_won = match.result == 1
-        elif match.outcome in (0, 2):
-            home_won = match.outcome == 0
+        elif match.outcome in (f.HOME, f.AWAY):
+            home_won = match.outcome == f.HOME
         elif pair in bracket.winners or pair[::-1] in bracket.winners:
             home_won = pair in bracket.winners
         else:

@@ -9,7 +9,8 @@ from scipy.special import gammaln, xlogy
 from site_builder.baselines.bracket.groups import fill_shared_places, standings
 from site_builder.baselines.bracket.layout import Bracket, Place
 from site_builder.baselines.bracket.played import Played
-from site_builder.baselines.schedule import Floats, Forecasts, Ints
+from site_builder.baselines.schedule import Forecasts
+from site_builder.stats import Floats, Ints
 
 RUNS = 10_000
 SEED = 0
@@ -60,7 +61,7 @@ class Simulation:
             elif isinstance(seat, Place):
                 shared[index] = seat
         if shared:
-            opponents = seats[:, [index ^ 1 for index in shared]]
+            opponents = seats[:, [index - 1 if index % 2 else index + 1 for index in shared]]
             seats[:, list(shared)] = fill_shared_places(list(shared.values()), tables, opponents, drawn)
         # Where finished groups came down to lots, keep the runs that drew them as they really fell.
         agreement = drawn[seats[:, 0::2], seats[:, 1::2]].sum(axis=1)

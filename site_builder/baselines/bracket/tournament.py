@@ -13,8 +13,9 @@ from site_builder.baselines.bracket.layout import Bracket
 from site_builder.baselines.bracket.names import check_teams
 from site_builder.baselines.bracket.played import Played, find_played, fixtures_of
 from site_builder.baselines.bracket.simulate import RUNS, SEED, Simulation
-from site_builder.baselines.schedule import SLOTS_A_DAY, Forecasts, Ints, Schedule, team_names
+from site_builder.baselines.schedule import SLOTS_A_DAY, Forecasts, Schedule, team_names
 from site_builder.errors import InputError
+from site_builder.stats import Ints
 
 ROUND_NAMES = {8: "Quarter-finals", 4: "Semi-finals", 2: "Final", 1: "Champion"}
 
@@ -30,11 +31,8 @@ class Tournament:
     @classmethod
     def read(cls, path: Path, matches: pd.DataFrame, aliases: Mapping[str, str]) -> "Tournament":
         bracket = read_bracket(path, aliases)
-        fixtures, known, teams = (
-            fixtures_of(bracket, matches, path),
-            team_names(matches),
-            sorted(bracket.teams),
-        )
+        fixtures = fixtures_of(bracket, matches, path)
+        known, teams = team_names(matches), sorted(bracket.teams)
         check_teams(teams, known, fixtures, path)
         return cls(
             path, bracket, find_played(bracket, fixtures, path), teams, pd.Index(known).get_indexer(teams)

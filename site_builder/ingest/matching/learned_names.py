@@ -35,7 +35,7 @@ def propose_names(rows: pd.DataFrame, matches: pd.DataFrame, joined: Joined) -> 
     """Spellings, each in one file only, that meet one opponent on the same day. It may be a replacement."""
     if not (unjoined := _unjoined(rows, matches, joined)):
         return {}
-    theirs, ours, all_theirs, all_ours = *unjoined, _appearances(rows), _appearances(matches)
+    theirs, ours, all_theirs, all_ours = *unjoined, appearances(rows), appearances(matches)
     pairs = _same_rival(theirs, ours)
     pairs = pairs[~pairs["team"].isin(all_ours["team"]) & ~pairs["twin"].isin(all_theirs["team"])]
     pairs = _never_clashing(pairs, theirs, ours, all_theirs, all_ours)
@@ -55,7 +55,7 @@ def _learn(rows: pd.DataFrame, matches: pd.DataFrame, joined: Joined) -> dict[st
     if not (unjoined := _unjoined(rows, matches, joined)):
         return {}
     spelling, names = matches["home"].cat.categories, dict[str, str]()
-    theirs, ours, all_theirs, all_ours = *unjoined, _appearances(rows), _appearances(matches)
+    theirs, ours, all_theirs, all_ours = *unjoined, appearances(rows), appearances(matches)
     for _ in range(MAX_ROUNDS):
         by_rivals = _same_rival(theirs, ours)
         pairs = pd.concat(
@@ -94,13 +94,13 @@ def _unjoined(rows: pd.DataFrame, matches: pd.DataFrame, joined: Joined) -> list
     is_ours_open[joined.match[agrees]] = False
     if not (is_open.any() and is_ours_open.any()):
         return []
-    tables = [_appearances(rows, is_open), _appearances(matches, is_ours_open)]
+    tables = [appearances(rows, is_open), appearances(matches, is_ours_open)]
     tables = [one[_is_near(one, other, [])] for one, other in (tables, tables[::-1])]
     tables = _unshared(tables[0], tables[1], ["team", "rival"])
     return tables if all(map(len, tables)) else []
 
 
-def _appearances(table: pd.DataFrame, wanted: Bools | None = None) -> pd.DataFrame:
+def appearances(table: pd.DataFrame, wanted: Bools | None = None) -> pd.DataFrame:
     """Those that are `wanted` also have their `id`."""
     home, away = (table[side].cat.codes.to_numpy().astype(np.intp) for side in ("home", "away"))
     games = pd.DataFrame({"day": days_of(table), "team": home, "rival": away})
