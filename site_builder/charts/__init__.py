@@ -25,6 +25,7 @@ RECIPES = {
     "pit": Recipe(("pit",), "share"),
     "reliability": Recipe(("reliability",), "observed", least=1),
     "score_over_time": Recipe(("score_over_time",), "running_score"),
+    "running_lead": Recipe(("running_lead",), "lead"),
     "tournament_chances": Recipe(("tournament_chances",), "chance"),
     "history": Recipe(("history_figure",), "value"),
     "before_and_after": Recipe(("before_and_after",), "value"),

@@ -9,6 +9,7 @@ from typing import Any
 import altair as alt
 
 from site_builder.charts import Rows
+from site_builder.charts.evidence import running_lead as running_lead
 from site_builder.charts.parts import (
     ACCENT,
     DASHED,

@@ -27,6 +27,7 @@ from site_builder.report.blocks import (
     season_progress,
     sigma_bands,
     tails,
+    teams,
     tournament_chances,
     tournament_games,
     versus_market,
@@ -48,7 +49,7 @@ Report = dict[str, Any]
 # Those with charts come first, so that drawing starts early. Each may use the rows of those before it.
 BLOCKS = (
     *(season_progress, tails, reliability, over_time, named_games, sigma_bands, tournament_games, accuracy),
-    *(rivals, versus_market, findings, overview, recalibration, overall, divergence),
+    *(rivals, versus_market, teams, findings, overview, recalibration, overall, divergence),
 )
 DECLARED = {table.name: table for table in TABLES.values()}
 LARGE_LEDGER = 500_000

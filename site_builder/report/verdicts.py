@@ -4,6 +4,10 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from math import inf
 
+import numpy as np
+from scipy.special import stdtrit
+
+from site_builder.stats import Floats, Ints
 from site_builder.stats.intervals import Interval
 from site_builder.stats.sequential import ALPHA, boundary
 
@@ -30,6 +34,8 @@ class Verdict(StrEnum):
     # Of the errors.
     UNDERRATES_HOME = auto()
     OVERRATES_HOME = auto()
+    UNDERRATED = auto()
+    OVERRATED = auto()
     TOO_LOW = auto()
     TOO_HIGH = auto()
     LIGHT = auto()
@@ -48,6 +54,9 @@ class Verdict(StrEnum):
     ABOVE_HALF = auto()
     AWAY = auto()
     TOWARD = auto()
+    # Of flat stakes.
+    PROFIT = auto()
+    LOSS = auto()
     # Of a correction.
     RECOMMENDED = auto()
     NO_GAIN = auto()
@@ -81,6 +90,11 @@ class Rule:
             return self.below
         return self.above if found.low > self.honest or found.value == inf else self.across
 
+    def judge_if(self, found: Interval, evidence: Evidence) -> Verdict:
+        """For a figure whose evidence was weighed by a stricter test than its own interval."""
+        is_dismissed = evidence == Evidence.NONE and found.n >= MIN_GAMES_FOR_VERDICT
+        return self.across if is_dismissed else self.judge(found)
+
     def weigh(self, found: Interval, picks: int = 1) -> Evidence:
         """Clear only past a bar that allows for looking every day, and for picking the worst of `picks`."""
         if self.judge(found) in (self.across, self.too_few):
@@ -89,12 +103,25 @@ class Rule:
         return Evidence.CLEAR if is_clear or abs(found.value) == inf else Evidence.SUGGESTIVE
 
 
+def weigh_search(z: Floats, n: Ints, tried: int) -> list[Evidence]:
+    """For groups that are `z` standard errors to the bad, out of so many `tried`.
+
+    One group in twenty is outside its 95% interval by luck, so here even signs allow for the number tried.
+    """
+    alpha, games = ALPHA / max(tried, 1), np.where(n >= MIN_GAMES_FOR_VERDICT, n, np.nan)
+    is_suggestive = z > stdtrit(games - 1, 1 - alpha / 2)
+    is_clear = is_suggestive & (z > boundary(games, alpha))
+    weakest_first = list(reversed(Evidence))
+    return [weakest_first[passed] for passed in np.add(is_suggestive, is_clear, dtype=int).tolist()]
+
+
 # For our loss less theirs, so lower is better.
 COMPARISON = Rule(
     0, Verdict.BETTER, Verdict.WORSE, Verdict.CANT_TELL_YET, Verdict.CANT_TELL_YET, (Verdict.BETTER,)
 )
 SIGMA = Rule(1, Verdict.TOO_WIDE, Verdict.TOO_NARROW)
 BIAS = Rule(0, Verdict.UNDERRATES_HOME, Verdict.OVERRATES_HOME)
+TEAM_BIAS = Rule(0, Verdict.UNDERRATED, Verdict.OVERRATED)
 TOTAL_BIAS = Rule(0, Verdict.TOO_LOW, Verdict.TOO_HIGH)
 CONFIDENCE = Rule(0, Verdict.UNDER_CONFIDENT, Verdict.OVER_CONFIDENT)
 
