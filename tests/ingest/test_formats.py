@@ -3,12 +3,14 @@
 import gzip
 import io
 import json
+import re
 
 import openpyxl
 import pandas as pd
 import pytest
 from reading import left_out
 
+from site_builder.errors import InputError
 from site_builder.project.text import decode
 
 HEADER = "date,home,away,pred_margin,sigma,home_score,away_score\n"
@@ -115,3 +117,69 @@ def test_damaged_file_is_refused_with_the_cause(project, name, content, words):
 def test_line_numbers_count_titles_blank_lines_and_cells_that_span_lines(project):
     text = 'My picks\n\nhome,away,p_home\n"Ayr\nUnited",Bath,.5\n\nCork,Deal,high\n'
     assert 'line 7, column "p_home": "high"' in project.error("report", project.write("l.csv", text))
+
+
+def test_spreadsheet_error_is_not_a_blank(project):
+    for column, error in ((3, "#DIV/0!"), (1, "#REF!")):
+        cells = [CELLS[0], [error if at == column else cell for at, cell in enumerate(CELLS[1])], CELLS[2]]
+        for name, content in (("l.xlsx", workbook(games=cells)), ("l.csv", "\n".join(map(",".join, cells)))):
+            assert f'2, column "{CELLS[0][column]}": "{error}"' in project.error(
+                "report", project.write(name, content)
+            )
+
+
+@pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
+@pytest.mark.parametrize("team", ["Atlético", "Košice", "Зенит", "O’Higgins", "鹿島"])
+def test_stray_byte_in_utf8_is_named_by_its_line(mark, team):
+    with pytest.raises(InputError, match="line 3: the byte 0xE9"):
+        decode(mark + f"home\n{team}\n".encode() + b"Caf\xe9\n", "l.csv")
+
+
+@pytest.mark.parametrize(
+    ("encoding", "team"),
+    [
+        *(("cp1251", "Зенит"), ("koi8-r", "Спартак"), ("cp1253", "Άρης"), ("cp1250", "Wisła Kraków")),
+        *(("cp1254", "Beşiktaş"), ("cp1254", "İstanbulspor"), ("cp1254", "Kasımpaşa")),
+    ],
+)
+def test_other_code_page_is_refused_until_it_is_named(project, encoding, team):
+    project.write("l.csv", CLEAN.replace("Peñarol", team).replace("Köln", "Cork").encode(encoding))
+    assert re.search("line 2.*--encoding", project.error("report", "l.csv"))
+    assert team in json.dumps(project.tables("l.csv", "--encoding", encoding), ensure_ascii=False)
+
+
+@pytest.mark.parametrize(
+    "team",
+    [
+        "Þór",
+        "Breiðablik",
+        "Ýmir",
+        "Jyväskylä",
+        "Hämeenlinna",
+        "São João",
+        "Nîmes – « Crocos »",
+        "RENÉ’S",
+        "Ægir",
+    ],
+)
+def test_western_names_still_open_as_windows_1252(team):
+    assert decode(f"{team},Köln".encode("cp1252"), "l.csv") == f"{team},Köln"
+
+
+def test_encoding_setting_leaves_unicode_files_alone():
+    assert decode("Зенит".encode(), "l.csv", "cp1251") == "Зенит"
+
+
+@pytest.mark.parametrize(
+    ("name", "good", "bad"),
+    [
+        ("l.csv", "{},.6,{}\n", "7,0,6,home\n"),
+        ("l.jsonl", '{{"id": {}, "p_home": 0.6, "outcome": "{}"}}\n', '{"id": 7, "p_ho\n'),
+    ],
+)
+def test_one_broken_line_in_a_long_file_is_left_out_and_named(project, name, good, bad):
+    lines = ["id,p_home,outcome\n"] * (name == "l.csv") + [good.format(n, "HHA"[n % 3]) for n in range(150)]
+    run = project.ok("report", project.write(name, "".join([*lines[:20], bad, *lines[20:]])))
+    tables = json.loads(run.out)["tables"]
+    assert (tables["scores"][0]["n"], left_out(tables)) == (150, {"unreadable": 1})
+    assert "line 21" in run.err

@@ -6,6 +6,11 @@ import math
 import pytest
 from reading import assert_sealing_changes_nothing, left_out, only, quotes, versus
 
+from site_builder.ingest.files import Sources
+from site_builder.ingest.read import read_dataset
+from site_builder.project.settings import Reading
+from site_builder.schema.fields import OPEN
+
 
 def report(project, text, name="l.csv"):
     assert_sealing_changes_nothing(project, project.write(name, text))
@@ -121,3 +126,76 @@ def test_unknown_preset_suggests_the_nearest(project):
     assert '"nflverse"' in project.error(
         "report", project.write("l.csv", "p_home\n.5\n"), "--preset", "nflvers"
     )
+
+
+def test_football_data_newer_books_are_found_by_pattern_but_not_best_prices_or_chances(project):
+    header = "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,ZZBCH,ZZBCD,ZZBCA,MaxCH,MaxCD,MaxCA,ELOH,ELOD,ELOA\n"
+    tables = project.tables(
+        project.write("l.csv", header + "E0,02/03/2027,Ayr,Bath,0,1,4,4,2,9,9,9,.2,.2,.6\n"),
+        "--map",
+        "p_home=",
+    )
+    assert only(tables["scores"], model="market")["log_loss"] == pytest.approx(math.log(2))
+    assert sum(quotes(tables).values()) <= 3
+
+
+def test_fivethirtyeight_nhl_expected_points_are_not_goals(project):
+    header = "season,date,playoff,neutral,status,ot,home_team,away_team,home_team_winprob,away_team_winprob,"
+    header += (
+        "overtime_prob,home_team_expected_points,away_team_expected_points,home_team_score,away_team_score\n"
+    )
+    rows = "2022,2021-10-12,0,0,post,SO,Ayr,Bath,.6,.4,.23,1.3,.9,3,2\n"
+    tables = report(project, header + rows + "2022,2021-10-13,0,0,pre,,Cork,Deal,.5,.5,.23,1.1,1.1,,\n")
+    assert (tables["scores"][0]["brier"], left_out(tables)) == (pytest.approx(0.16), {"not_settled": 1})
+    assert not any(row["rmse"] for row in tables["summary"])
+
+
+def test_prediction_tracker_summaries_are_not_models_and_the_opening_line_opens(project):
+    header = "date,home,hscore,road,rscore,line,lineopen,linemidweek,lineavg,line_avgdiff,lineca,linesag\n"
+    tables = report(project, header + "11/04/2024,Ayr,70,Bath,60,6,4,5,7,1,6,8\n")
+    assert [row["model"] for row in tables["summary"]] == ["sag"]
+    assert versus(tables, "spread")["market_score"] == 4
+    lines = read_dataset(Sources([project.folder / "l.csv"]), Reading()).quotes
+    assert lines["line"][lines["phase"] == OPEN].tolist() == [-4]
+
+
+def test_prediction_tracker_totals_are_not_margins(project):
+    header = "home,road,line,lineopen,totsag,totavg,hscore,rscore\n"
+    row = versus(report(project, header + "Ayr,Bath,44,43,47,45,30,20\n"), "total")
+    assert (row["model"], row["model_score"], row["market_score"]) == ("sag", 3, 6)
+
+
+def test_kaggle_chance_is_the_lower_ids_and_only_tournament_games_settle_it(project):
+    project.write("l.csv", "ID,Pred\n2024_11_12,0.7\n2024_11_13,0.6\n2024_12_13,0.5\n")
+    results = "Season,DayNum,WTeamID,WScore,LTeamID,LScore,WLoc,NumOT\n2024,40,12,80,11,60,H,0\n"
+    results += "2024,50,12,80,13,60,H,0\n2024,136,11,70,12,60,N,0\n2024,138,13,66,11,55,N,1\n"
+    tables = project.tables("l.csv", "--results", project.write("r.csv", results))
+    assert (tables["scores"][0]["n"], tables["scores"][0]["brier"]) == (2, pytest.approx((0.09 + 0.36) / 2))
+    assert read_dataset(Sources([project.folder / "l.csv"]), Reading()).ledger["neutral"].all()
+
+
+def test_other_file_with_id_and_pred_is_not_kaggles(project):
+    run = project.run("report", project.write("l.csv", "id,pred,actual_margin\n1,0.5,3\n"))
+    assert "kaggle" not in run.err
+
+
+@pytest.mark.parametrize("is_historical", [False, True])
+def test_the_odds_api(project, is_historical):
+    def market(key, *outcomes):
+        sides = [dict(zip(("name", "price", "point"), side, strict=False)) for side in outcomes]
+        return {"key": key, "last_update": "2026-01-05T12:00:00Z", "outcomes": sides}
+
+    markets = [
+        market("h2h", ("Bath", 300), ("Ayr", -300)),
+        market("spreads", ("Ayr", -110, -6.5), ("Bath", -110, 6.5)),
+        market("totals", ("Over", -110, 140.5), ("Under", -110, 140.5)),
+    ]
+    book = {"key": "one", "title": "One", "last_update": "2026-01-05T12:00:00Z", "markets": markets}
+    event = {"id": "x1", "sport_key": "demo", "commence_time": "2026-01-05T19:00:00Z"}
+    events = [event | {"home_team": "Ayr", "away_team": "Bath", "bookmakers": [book]}]
+    saved = {"timestamp": "2026-01-05T12:05:00Z", "data": events} if is_historical else events
+    ledger = "date,home,away,p_home,pred_margin,pred_total,home_score,away_score\n"
+    project.write("l.csv", ledger + "2026-01-05,Ayr,Bath,.6,3,150,80,70\n")
+    tables = project.tables("l.csv", "--odds", project.write("o.json", json.dumps(saved)))
+    scores = [versus(tables, name)["market_score"] for name in ("moneyline", "spread", "total")]
+    assert scores == pytest.approx([-math.log(0.75), 3.5, 9.5])

@@ -2,11 +2,12 @@
 
 import gzip
 import io
+import json
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from reading import as_text, assert_sealing_changes_nothing
+from reading import as_text, assert_sealing_changes_nothing, left_out
 
 from examples.simulate import simulate_ledger, simulate_odds
 
@@ -31,6 +32,7 @@ WRITERS = {
     "json": lambda frame, file: frame.to_json(file, orient="records"),
     "jsonl": lambda frame, file: frame.to_json(file, orient="records", lines=True),
 }
+ALL = ("--min-games", "0")
 ODD_CELLS = (
     "",
     "nan",
@@ -75,26 +77,63 @@ def test_order_and_format_never_change_a_figure(project, shape):
     assert_sealing_changes_nothing(project, *files)
 
 
-@settings(max_examples=40)
-@given(st.sampled_from(["csv", "csv.gz", "parquet", "json", "jsonl"]), st.randoms(use_true_random=True))
-def test_damaged_bytes_give_a_report_or_a_message(project, suffix, random):
-    raw = content(LEDGER.head(6), suffix)
+def rmse(ledger):
+    return ((ledger["home_score"] - ledger["away_score"] - ledger["pred_margin"]) ** 2).mean() ** 0.5
+
+
+@pytest.mark.parametrize("suffix", ["csv", "csv.gz", "parquet", "json", "jsonl"])
+@settings(max_examples=8)
+@given(random=st.randoms(use_true_random=True))
+def test_damaged_bytes_give_a_report_or_a_message_that_names_the_file(project, suffix, random):
+    ledger = SHAPES["bare"].head(6)
+    raw, name = content(ledger, suffix), f"l.{suffix}"
+    (whole,) = project.tables(project.write(name, raw))["summary"]
+    assert (whole["n_scored"], whole["rmse"]) == (6, pytest.approx(rmse(ledger)))
+
     at = random.randrange(len(raw))
     damaged = (
         raw[:at] + random.randbytes(random.randrange(3)) + raw[at + random.choice([0, 1, 9, len(raw)]) :]
     )
-    assert project.run("report", project.write(f"l.{suffix}", damaged)).status in (0, 2)
+    run = project.run("report", project.write(name, damaged))
+    if run.status:
+        assert run.status == 2
+        assert name in run.err
+    else:
+        tables = json.loads(run.out)["tables"]
+        counted = sum(row["n_scored"] for row in tables["summary"]) + sum(left_out(tables).values())
+        # The damage is to one place: the rows above it stand, and at most one row becomes two.
+        assert (raw[:at].count(b"\n") - 1 if suffix in ("csv", "jsonl") else 1) <= counted <= 7
 
 
-@settings(max_examples=60)
+@settings(max_examples=25)
 @given(st.randoms(use_true_random=True))
-def test_odd_cells_give_a_report_or_a_message(project, random):
-    ledger, odds = (
-        LEDGER.head(4).astype("str"),
-        ODDS[ODDS["match_id"].isin(LEDGER["match_id"][:4])].astype("str"),
-    )
-    frame = random.choice([ledger, odds])
-    frame.iloc[random.choice([slice(None), 0]), random.randrange(frame.shape[1])] = random.choice(ODD_CELLS)
-    assert project.run(
-        "report", project.write("l.csv", ledger), "--odds", project.write("o.csv", odds)
-    ).status in (0, 2)
+def test_odd_cell_in_a_column_that_is_not_read_changes_nothing(project, random):
+    ledger = LEDGER.head(4)
+    notes = [random.choice(ODD_CELLS) for _ in range(4)]
+    suffix = random.choice(["csv", "parquet", "json", "jsonl"])
+    tables = project.tables(project.write(f"l.{suffix}", content(ledger.assign(remark=notes), suffix)), *ALL)
+    assert tables["summary"][0]["rmse"] == pytest.approx(rmse(ledger))
+
+
+@settings(max_examples=40)
+@given(st.randoms(use_true_random=True))
+def test_one_odd_cell_is_refused_by_name_or_every_row_is_counted(project, random):
+    ledger = LEDGER.head(4).astype("str")
+    files = {"l.csv": ledger, "o.csv": ODDS[ODDS["match_id"].isin(ledger["match_id"])].astype("str")}
+
+    def report():
+        ledger, odds = (project.write(*file) for file in files.items())
+        return project.run("report", ledger, "--odds", odds, *ALL)
+
+    assert json.loads(report().out)["tables"]["summary"][0]["rmse"] == pytest.approx(rmse(LEDGER.head(4)))
+    name = random.choice(list(files))
+    rows, column = random.choice([slice(None), 0]), random.randrange(files[name].shape[1])
+    files[name].iloc[rows, column] = random.choice(ODD_CELLS)
+    run = report()
+    if run.status:
+        assert run.status == 2
+        assert name in run.err.partition("Error:")[2]
+    else:
+        tables = json.loads(run.out)["tables"]
+        ours = [row for row in tables["summary"] if row["model"] != "market"]
+        assert sum(row["n_scored"] for row in ours) + sum(left_out(tables).values()) == 4

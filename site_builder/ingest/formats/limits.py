@@ -55,15 +55,15 @@ class LineCounter:
 
 @dataclass
 class RecordCounter:
-    """For a JSON document, which has any number of lines to a record."""
+    """For JSON, which has any number of lines to a record."""
 
     records: int = 0
     plain_values: int = 0
 
     def add(self, chunk: bytes) -> int:
-        """The objects and lists in lists so far, or the length of the present list of plain values."""
+        """The objects and lists that have followed another, or the length of the present list of plain values."""
         packed = chunk.translate(None, b"\0 \t\r\n")
-        self.records += packed.count(b"},{") + packed.count(b"],[")
+        self.records += sum(map(packed.count, (b"},{", b"}{", b"],[")))
         is_one_list = b"[" not in packed and b"{" not in packed
         self.plain_values = self.plain_values + packed.count(b",") if is_one_list else 0
         return max(self.records, self.plain_values)

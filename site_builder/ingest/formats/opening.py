@@ -86,8 +86,8 @@ def _load(stream: io.BufferedIOBase, packed: int, name: str, max_rows: int) -> b
     if len(first) < CHUNK_BYTES:
         return first
     start = first[:64].translate(None, b"\xef\xbb\xbf\xfe\xff\0 \t\r\n")
-    is_document = start.startswith((b"[", b'{"')) and first.count(b"\n{") < 2
-    counter = RecordCounter() if is_document else LineCounter(name, b"\n" if b"\n" in first else b"\r")
+    is_json = start.startswith((b"[", b'{"'))
+    counter = RecordCounter() if is_json else LineCounter(name, b"\n" if b"\n" in first else b"\r")
     size = 0
     for chunk in chain([first], iter(lambda: stream.read(CHUNK_BYTES), b"")):
         size += len(chunk)

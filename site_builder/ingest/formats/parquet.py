@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from pyarrow.parquet import ParquetFile
 
 from site_builder.ingest.formats.limits import check_columns, check_rows, check_size, room_to_unpack
-from site_builder.ingest.formats.sheet import Sheet
+from site_builder.ingest.formats.sheet import Sheet, table_sheet
 from site_builder.schema.spelling import plain
 
 BATCH_ROWS = 2**17
@@ -19,16 +19,19 @@ CELL_BYTES = 8
 
 def read_parquet(raw: bytes, name: str, known: Collection[str], max_rows: int) -> Sheet:
     """Lists are not read, nor is a column that we do not know and have no room for."""
-    metadata = ParquetFile(pa.BufferReader(raw)).metadata
+    as_stored = ParquetFile(pa.BufferReader(raw))
+    metadata, room = as_stored.metadata, room_to_unpack(len(raw))
     rows, leaves = metadata.num_rows, list(metadata.schema)
     check_rows(rows, max_rows, name)
     check_columns(len(leaves), name)
+    # No cell is larger than all the pages together, so a small file with no lists can be read at once.
+    pages = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
+    if rows * pages <= room and not any(leaf.max_repetition_level for leaf in leaves):
+        return table_sheet(as_stored.read(use_threads=False), name, "row")
     text = [leaf.path for leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
-    as_stored = ParquetFile(pa.BufferReader(raw))
     as_codes = ParquetFile(pa.BufferReader(raw), read_dictionary=text)
     is_known = [plain(leaf.path) in known for leaf in leaves]
     columns = [pa.chunked_array([pa.nulls(rows, pa.binary())])] * len(leaves)
-    room = room_to_unpack(len(raw))
     for at in sorted(range(len(leaves)), key=lambda at: not is_known[at]):
         if leaves[at].max_repetition_level:
             continue

@@ -2,8 +2,6 @@
 
 import io
 import logging
-import re
-import zipfile
 from collections.abc import Collection, Sequence
 from datetime import date, datetime
 from typing import Any
@@ -13,24 +11,19 @@ import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetVisibleEnum
 
 from site_builder.errors import InputError
-from site_builder.ingest.formats.limits import check_columns, check_size
+from site_builder.ingest.formats.grids import check_grids
+from site_builder.ingest.formats.limits import check_columns
 from site_builder.ingest.formats.sheet import HEADER_SEARCH_ROWS, Sheet, header_likeness
 from site_builder.schema.spelling import plain
 
 log = logging.getLogger(__name__)
-
-# A tab is loaded as a full grid, from A1 to its last cell. A grid past this size must be partly filled.
-SMALL_GRID, MOST_EMPTY = 4_000_000, 20
-DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
-FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^>]*? r="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')
-CELL_BYTES = 30
 
 
 def read_workbook(raw: bytes, name: str, known: Collection[str]) -> list[Sheet]:
     """The visible tab whose header is most like a ledger's, and any others with the same columns."""
     is_excel = b"opendocument" not in raw[:200]
     if raw.startswith(b"PK"):
-        _check_parts(raw, name)
+        check_grids(raw, name)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
         tabs = {
@@ -53,36 +46,9 @@ def read_workbook(raw: bytes, name: str, known: Collection[str]) -> list[Sheet]:
     return chosen
 
 
-def _check_parts(raw: bytes, name: str) -> None:
-    archive = zipfile.ZipFile(io.BytesIO(raw))
-    check_size(sum(part.file_size for part in archive.infolist()), len(raw), name)
-    for part in archive.infolist():
-        if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", part.filename):
-            continue
-        with archive.open(part) as xml:
-            stated = DIMENSION.search(xml.read(2**12))
-        room = max(SMALL_GRID, MOST_EMPTY * part.file_size // CELL_BYTES)
-        if stated and _column_number(stated[1]) * int(stated[2]) <= room:
-            continue
-        # The stated size also counts cells that are only coloured in.
-        cells = FILLED_CELL.findall(archive.read(part)) or [(b"A", b"1")]
-        rightmost = max(cells, key=lambda cell: (len(cell[0]), cell[0]))
-        lowest = max(cells, key=lambda cell: int(cell[1]))
-        if _column_number(rightmost[0]) * int(lowest[1]) > max(SMALL_GRID, MOST_EMPTY * len(cells)):
-            strays = " and ".join(dict.fromkeys(b"".join(cell).decode() for cell in (lowest, rightmost)))
-            raise InputError(
-                f"{name}: a tab is nearly empty, but its cells reach to {strays}. Delete what lies far "
-                "from the table (Ctrl+End goes to it), or save the table as CSV."
-            )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
 def _cells(tab: CalamineSheet, has_merges: bool) -> list[list[Any]]:
     """A cell that is merged downward, such as one date for a day's games, belongs to each of its rows."""
-    rows = tab.to_python(skip_empty_area=False, preserve_errors=True)
+    rows: list[list[Any]] = tab.to_python(skip_empty_area=False, preserve_errors=True)
     for (top, column), (bottom, right) in tab.merged_cell_ranges if has_merges else ():
         if column == right:
             for row in rows[top + 1 : bottom + 1]:
