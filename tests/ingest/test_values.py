@@ -1,8 +1,15 @@
 """Numbers, words and times, as people type them."""
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from reading import ledger_of
+
+from site_builder.ingest.formats.sheet import Sheet
+from site_builder.ingest.values.numbers import read_numbers
+from site_builder.ingest.values.scores import read_scores
+from site_builder.ingest.values.words import read_ids
 
 
 def column(project, field, values, **options):
@@ -129,3 +136,45 @@ def test_one_run_lists_ten_problems_from_several_columns_and_counts_the_rest(pro
 )
 def test_impossible_row_is_an_error(project, header, row, words):
     assert words in project.error("report", project.write("l.csv", f"p_home,{header}\n.5,{row}\n"))
+
+
+WINTER = pd.date_range("2025-12-20", periods=8, freq="3D")
+
+
+@pytest.mark.parametrize("form", ["%y-%m-%d", "%y/%m/%d", "%d-%m-%y", "%m-%d-%y", "%d.%m.%y", "%d-%b-%y"])
+@pytest.mark.parametrize(
+    "days", [WINTER, WINTER[:4].union(WINTER[:1] - pd.Timedelta(days=5))], ids=["2 years", "1"]
+)
+def test_two_digit_year_is_told_from_the_day_by_how_close_the_dates_lie(project, form, days):
+    assert column(project, "kickoff", days.strftime(form))["kickoff"].tolist() == days.tolist()
+
+
+def test_one_day_with_dashes_may_be_year_first_and_is_never_guessed(project):
+    assert "--date-order year_first" in project.error(
+        "report", project.write("l.csv", "date,p_home\n25-10-20,.5\n")
+    )
+    for order, day in {"year_first": "2025-10-20", "day_first": "2020-10-25"}.items():
+        assert column(project, "kickoff", ["25-10-20"], date_order=order)["kickoff"][0] == pd.Timestamp(day)
+
+
+def cells(values):
+    return Sheet("l.csv", ["cell"], [pa.chunked_array([values])], np.arange(len(values)) + 2)
+
+
+def test_id_that_was_saved_as_a_float():
+    assert read_ids(cells(["401", "401.0", "007", "007.0", "4.10"]), 0).tolist() == [
+        *("401", "401", "007", "007.0", "4.10")
+    ]
+    assert read_ids(cells([202401011230.0]), 0).tolist() == ["202401011230"]
+
+
+@pytest.mark.parametrize("typed", ["3-2 (OT)", "3-2 2OT", "3:2 SO", "3–2 a.e.t.", "3:2 n.V.", "3-2 F/OT"])
+def test_overtime_mark(typed):
+    assert np.array(read_scores(cells([typed, "1-0"]), 0)).T.tolist() == [[3, 2, 1], [1, 0, 0]]
+
+
+def test_lenient_sheet_reads_bad_cells_as_empty_and_says_why():
+    sheet = cells(["1", "x", "3"]).lenient()
+    assert np.isnan(read_numbers(sheet, 0)).tolist() == sheet.unreadable().tolist() == [False, True, False]
+    kept = sheet.keep(np.array([False, True, True]))
+    assert str(kept.unreadable_error()).startswith('l.csv, line 3, column "cell": "x" is not a usable number')
