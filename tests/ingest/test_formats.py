@@ -60,6 +60,8 @@ FORMS = {
     "typed.xlsx": saved(lambda file: DATED.to_excel(file, index=False)),
     "tabs.xlsx": workbook(notes=[["Read me"]], one=[["Picks"], [], *CELLS[:2]], two=[CELLS[0], *CELLS[2:]]),
     "lines.jsonl": FRAME.to_json(orient="records", lines=True),
+    "edited.json": "```json\n// mine\n" + FRAME.to_json(orient="records").replace("}", ",}") + "\n```\n",
+    "edited.jsonl": "# mine\n" + FRAME.to_json(orient="records", lines=True).replace("}\n", "},\n"),
     "INDENTED.JSON": FRAME.to_json(orient="records", indent=1),
     "columns.json": DATED.to_json(date_format="iso"),
     "split.json": FRAME.to_json(orient="split"),

@@ -16,6 +16,9 @@ from site_builder.ingest.formats.sheet import Sheet, table_sheet
 # Below this size the slow way is the quicker.
 FAST_WAY_BYTES = 2**18
 SAMPLES, SAMPLE_BYTES, SAMPLE_KEYS = 300, 2**12, 300
+STRING = r'"(?:[^"\\\n]|\\.)*"'
+# A comma after the last item, and a line that is a comment or a code fence.
+LEFT_BY_HAND = r",(?=\s*[}\]])|(?:\A|(?<=\n))[ \t]*(?:```|//|#).*"
 NEXT_VALUE = re.compile(r"\S")
 # Numbers stay as written, so that they are read by the same rules as in a CSV file.
 DECODER = json.JSONDecoder(
@@ -28,6 +31,8 @@ def read_json(data: bytes, name: str, known: Collection[str], max_rows: int) -> 
     if len(data) > FAST_WAY_BYTES and (sheet := _read_uniform(data, name)):
         return sheet
     text = data.decode()
+    if re.search(LEFT_BY_HAND, text):
+        text = re.sub(f"({STRING})|{LEFT_BY_HAND}", lambda found: found[1] or "", text)
     documents = _by_line(text) if _is_lines(text) else _whole(text, name)
     return records_sheet(documents, name, known, max_rows)
 
@@ -78,8 +83,9 @@ def _times_as_text(kind: pa.DataType) -> pa.DataType:
 
 def _is_lines(text: str) -> bool:
     head = [line.strip() for line in text[:FAST_WAY_BYTES].split("\n", 20)[:20] if line.strip()]
-    whole = sum(line.startswith("{") and line.endswith("}") for line in head)
-    return len(head) > 1 and not head[0].startswith("[") and 2 * whole > len(head)
+    whole = sum(line.startswith("{") and line.endswith(("}", "},")) for line in head)
+    is_open = not head or head[0].startswith("[") or head[0].count("[") > head[0].count("]") or head[0] == "{"
+    return len(head) > 1 and not is_open and 2 * whole > len(head)
 
 
 def _by_line(text: str) -> Records:
@@ -87,7 +93,7 @@ def _by_line(text: str) -> Records:
     found = Records([], [])
     for number, line in enumerate(text.split("\n"), 1):
         try:
-            values = [value for _, value in _values(line)]
+            values = [value for _, value in _values(line.rstrip(", \r"))]
         except json.JSONDecodeError:
             values = [None]
         found.lines.extend([number] * len(values))

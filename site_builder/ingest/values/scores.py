@@ -8,13 +8,18 @@ from site_builder.ingest.formats.sheet import Sheet, as_mask
 from site_builder.ingest.values.numbers import NOT_PLAYED_WORDS, SCORE, tidy
 from site_builder.stats import Bools, Floats
 
+HALF_TIME = r"\s*\(\d+[-:–]\d+\)"
+
 
 def parse_scores(sheet: Sheet, column: int) -> tuple[Floats, Floats, Floats, Bools]:
     """Each side's score as written, whether there was overtime, and which cells are no score.
 
     Overtime is 1 beside a mark, and 0 for a plain score only if some other score has a mark.
     """
-    text = tidy(sheet.text(column), (*NOT_PLAYED_WORDS, "v", "vs", "p-p"))
+    # Spaces are dropped, and 3-2 2OT must not become 3-22.
+    text = pc.replace_substring_regex(sheet.text(column), r"(?i)(\d)\s+(\d ?ot)", r"\1/\2")
+    text = pc.replace_substring_regex(text, HALF_TIME, "")
+    text = tidy(text, (*NOT_PLAYED_WORDS, "v", "vs", "p-p"))
     parts = pc.extract_regex(text, SCORE)
     first, second = (np.asarray(pc.struct_field(parts, side).cast(pa.float64())) for side in ("home", "away"))
     is_marked = as_mask(pc.not_equal(pc.struct_field(parts, "overtime"), ""))

@@ -5,6 +5,7 @@ fields:
   competition: league
   season: season
   kickoff: date
+  game_number: dh
   home: team1
   away: team2
   p_home: prob1
