@@ -199,3 +199,10 @@ def test_the_odds_api(project, is_historical):
     tables = project.tables("l.csv", "--odds", project.write("o.json", json.dumps(saved)))
     scores = [versus(tables, name)["market_score"] for name in ("moneyline", "spread", "total")]
     assert scores == pytest.approx([-math.log(0.75), 3.5, 9.5])
+
+
+def test_fivethirtyeight_elo_double_header_is_two_games_even_with_one_score(project):
+    header = "date,season,neutral,playoff,team1,team2,elo_prob1,elo_prob2,score1,score2\n"
+    rows = "2022-05-01,2022,0,,AYR,BTH,.6,.4,3,2\n2022-05-01,2022,0,,AYR,BTH,.5,.5,3,2\n"
+    (row,) = report(project, header + rows)["scores"]
+    assert (row["n"], row["brier"]) == (2, pytest.approx((0.16 + 0.25) / 2))

@@ -168,7 +168,9 @@ def test_id_that_was_saved_as_a_float():
     assert read_ids(cells([202401011230.0]), 0).tolist() == ["202401011230"]
 
 
-@pytest.mark.parametrize("typed", ["3-2 (OT)", "3-2 2OT", "3:2 SO", "3–2 a.e.t.", "3:2 n.V. (1:1)", "3-2 F/OT"])
+@pytest.mark.parametrize(
+    "typed", ["3-2 (OT)", "3-2 2OT", "3:2 SO", "3–2 a.e.t.", "3:2 n.V. (1:1)", "3-2 F/OT"]
+)
 def test_overtime_mark(typed):
     assert np.array(read_scores(cells([typed, "1-0"]), 0)).T.tolist() == [[3, 2, 1], [1, 0, 0]]
 

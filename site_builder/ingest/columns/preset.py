@@ -10,14 +10,12 @@ from typing import Any
 import numpy as np
 
 from site_builder.errors import InputError, quoted, suggest
-from site_builder.ingest.columns import kaggle
+from site_builder.ingest.columns.reshapes import RESHAPES
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.numbers import parse_numbers
 from site_builder.project.yaml_nodes import Node, read_yaml
 from site_builder.schema.spelling import plain
 
-# Layouts whose fields must be worked out before they can be named.
-RESHAPES = {"kaggle-pairs": kaggle.split_pairs, "kaggle-results": kaggle.lower_id_first}
 # A book's draw price, with a C for the close. The codes are in capitals.
 DRAW_PRICE = re.compile(r"(?!MAX|BBMX)([A-Z0-9]{2,6}?)C?D")
 SAMPLE_ROWS = 20

@@ -61,7 +61,7 @@ class RecordCounter:
     plain_values: int = 0
 
     def add(self, chunk: bytes) -> int:
-        """The objects and lists that have followed another, or the length of the present list of plain values."""
+        """The objects and lists that have followed another, or the length of a list of plain values."""
         packed = chunk.translate(None, b"\0 \t\r\n")
         self.records += sum(map(packed.count, (b"},{", b"}{", b"],[")))
         is_one_list = b"[" not in packed and b"{" not in packed

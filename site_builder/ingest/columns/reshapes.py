@@ -1,4 +1,4 @@
-"""Kaggle's March Mania files, whose sides are the lower team id and the higher. Neither is at home."""
+"""Columns that are worked out for a preset, where its publisher's own do not say a thing outright."""
 
 from dataclasses import replace
 
@@ -12,13 +12,25 @@ from site_builder.ingest.values.numbers import parse_numbers
 LAST_DAY_OF_REGULAR_SEASON = 132
 
 
+def number_games(sheet: Sheet) -> Sheet:
+    """An Elo file lists each game once, so two rows for one day and pair are a double-header."""
+    games = pd.DataFrame({name: _text(sheet, name) for name in ("date", "team1", "team2")})
+    # The baseball files run from the latest game back.
+    is_forward = not len(games) or games["date"].is_monotonic_increasing
+    number = games.groupby([sheet.codes, *games], dropna=False).cumcount(ascending=is_forward) + 1
+    return _with(sheet, game_number=number.astype("str")) if (number > 1).any() else sheet
+
+
 def split_pairs(sheet: Sheet) -> Sheet:
+    """Kaggle's sides are the lower team id and the higher. Neither is at home."""
     parts = _text(sheet, "ID").str.extract(r"^(\d{4})_(\d+)_(\d+)$")
-    return _with_sides(sheet, season=parts[0], home=parts[1], away=parts[2])
+    return _with(
+        sheet, season=parts[0], home=parts[1], away=parts[2], neutral=pd.Series(["true"] * len(sheet))
+    )
 
 
 def lower_id_first(sheet: Sheet) -> Sheet:
-    """Results name the winner first. Only tournament games get the ids that a submission uses."""
+    """Its results name the winner first. Only tournament games get the ids that a submission uses."""
     winner, loser, day = (
         parse_numbers(sheet, sheet.find(name)[0])[0] for name in ("WTeamID", "LTeamID", "DayNum")
     )
@@ -30,7 +42,7 @@ def lower_id_first(sheet: Sheet) -> Sheet:
     (home, away), (home_score, away_score) = sides("WTeamID", "LTeamID"), sides("WScore", "LScore")
     pair = _text(sheet, "Season") + "_" + home + "_" + away
     is_regular = day <= LAST_DAY_OF_REGULAR_SEASON
-    return _with_sides(
+    return _with(
         sheet,
         match_id=pair.mask(is_regular, pair + "_day" + _text(sheet, "DayNum")),
         stage=pd.Series(np.where(is_regular, "regular", "tournament")),
@@ -38,6 +50,7 @@ def lower_id_first(sheet: Sheet) -> Sheet:
         away=away,
         home_score=home_score,
         away_score=away_score,
+        neutral=pd.Series(["true"] * len(sheet)),
     )
 
 
@@ -45,9 +58,8 @@ def _text(sheet: Sheet, name: str) -> pd.Series:
     return pd.Series(pd.array(sheet.text(sheet.find(name)[0]), dtype="str"))
 
 
-def _with_sides(sheet: Sheet, **fields: pd.Series) -> Sheet:
+def _with(sheet: Sheet, **fields: pd.Series) -> Sheet:
     """A column that the file has by one of these names stands."""
-    fields["neutral"] = pd.Series(["true"] * len(sheet))
     added = {
         name: pa.array(cells, pa.large_string()) for name, cells in fields.items() if not sheet.find(name)
     }
@@ -55,3 +67,10 @@ def _with_sides(sheet: Sheet, **fields: pd.Series) -> Sheet:
         cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells]) for cells in added.values()
     ]
     return replace(sheet, header=[*sheet.header, *added], columns=[*sheet.columns, *columns])
+
+
+RESHAPES = {
+    "fivethirtyeight-elo": number_games,
+    "kaggle-pairs": split_pairs,
+    "kaggle-results": lower_id_first,
+}
