@@ -33,8 +33,10 @@ def read(document, *names):
         {"date": "2026-05-01", "games": [FIRST | {"date": ONE}, SECOND | {"date": TWO}]},
         {"teams": [{"name": "Ash"}] * 9, "games": [FIRST | {"date": ONE}, SECOND | {"date": TWO}]},
         json.dumps({"date": ONE, "games": [FIRST]}) + "\n" + json.dumps({"date": TWO, "games": [SECOND]}),
+        {"by": "me", "games": {"g1": FIRST | {"date": ONE}, "g2": SECOND | {"date": TWO}}},
+        {"by": "me", "days": {ONE: {"401": FIRST}, TWO: {"402": SECOND}}},
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_every_game_is_a_row_with_its_day(document):
     assert read(document, "date", "home", "p_home") == [(ONE, "Ash", "0.7"), (TWO, "Oak", "0.4")]

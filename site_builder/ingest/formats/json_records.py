@@ -21,7 +21,7 @@ from site_builder.stats import Ints
 # Keys that under 1% of records have may be data, such as names, and would each make a near-empty column.
 RARE_SHARE, MAX_RARE_KEYS = 0.01, 100
 SAMPLE_RECORDS = 200
-DAY = re.compile(r"\d{4}-\d\d-\d\d|20\d{6}")
+DAY = re.compile(r"\d{4}-\d\d-\d\d|20\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 FRACTION = re.compile(r"-?\d+\.\d*[1-9]\d*")
 NOT_A_RECORD = 'this is not valid JSON, or not an object. Write each row as {"key": value}.'
 
@@ -35,7 +35,7 @@ class Records(NamedTuple):
 
 def records_sheet(documents: Records, name: str, known: Collection[str], max_rows: int) -> Sheet:
     is_one = len(documents.values) == 1
-    records = _find_records(documents.values[0], known) if is_one else documents.values
+    records = _find_records(documents.values[0]) if is_one else documents.values
     lines = np.arange(len(records)) + 1 if is_one else np.array(documents.lines, np.intp)
     is_broken = np.zeros(len(records), bool)
     table: dict[str, pa.Array] = {}
@@ -53,7 +53,7 @@ def records_sheet(documents: Records, name: str, known: Collection[str], max_row
         table |= {key: _as_array(values) for key, values in columns.items() if key not in lists}
         if not lists:
             break
-        parents, records = _unnest([columns[key] for key in lists])
+        parents, records = _unnest({key: columns[key] for key in lists})
         table = {key: cells.take(parents) for key, cells in table.items()}
         lines, is_broken = lines[parents], is_broken[parents]
         path, parent_path = lists[0], path or "outer"
@@ -64,7 +64,7 @@ def records_sheet(documents: Records, name: str, known: Collection[str], max_row
     return Sheet(name, list(table), cells, lines, "record" if is_one else "line", faults=faults)
 
 
-def _find_records(document: Any, known: Collection[str]) -> list[Any]:
+def _find_records(document: Any) -> list[Any]:
     """The rows of a list, of an object with an entry for each day or match, or of what pandas writes."""
     if not isinstance(document, dict) or not document:
         return document if isinstance(document, list) else [document]
@@ -74,14 +74,10 @@ def _find_records(document: Any, known: Collection[str]) -> list[Any]:
             dict(zip(map(str, document["columns"]), row, strict=False)) if isinstance(row, list) else row
             for row in document["data"]
         ]
-    if all(map(DAY.fullmatch, document)) and not all(
-        key.isdigit() and _is_game(document[key]) for key in document
-    ):
-        return [
-            {"date": day} | (one if isinstance(one, dict) else {"games": one})
-            for day, one in document.items()
-        ]
-    if any(map(_is_records, values)):
+    if all(map(DAY.fullmatch, document)):
+        return [{"date": day} | _as_day(one) for day, one in document.items()]
+    document = {key: _find_records(value) if _is_keyed(value) else value for key, value in document.items()}
+    if any(map(_is_records, document.values())):
         # An object beside the list, such as a summary or the teams' ratings, is about no one row.
         return [{key: value for key, value in document.items() if not isinstance(value, dict)}]
     if all(isinstance(value, list) and len(value) == len(values[0]) for value in values):
@@ -93,8 +89,18 @@ def _find_records(document: Any, known: Collection[str]) -> list[Any]:
     return [document]
 
 
-def _is_game(value: Any) -> bool:
-    return isinstance(value, dict) and not any(map(_is_records, value.values()))
+def _as_day(value: Any) -> dict[str, Any]:
+    if _is_keyed(value):
+        return {"games": _find_records(value)}
+    return value if isinstance(value, dict) else {"games": value}
+
+
+def _is_keyed(value: Any) -> bool:
+    """Whether it is an object with an entry for each id or day."""
+    entries = value.items() if isinstance(value, dict) else ()
+    return bool(entries) and all(
+        re.search(r"\d", key) and isinstance(one, dict | list) for key, one in entries
+    )
 
 
 def _is_records(value: Any) -> bool:
@@ -161,10 +167,17 @@ def _keys_within(values: list[Any]) -> set[str]:
     return set(map(plain, keys))
 
 
-def _unnest(lists: list[list[Any]]) -> tuple[Ints, list[Any]]:
+def _unnest(lists: Columns) -> tuple[Ints, list[Any]]:
     """The inner records, and each one's parent. A parent with no such list stays, as one row."""
-    found = ([one for one in row if isinstance(one, list)] for row in zip(*lists, strict=True))
-    inner = [list(chain.from_iterable(row)) if row else [{}] for row in found]
+    inner = []
+    for row in zip(*lists.values(), strict=True):
+        found = {key: one for key, one in zip(lists, row, strict=True) if isinstance(one, list)}
+        records = [
+            {"list": key} | record if len(lists) > 1 and isinstance(record, dict) else record
+            for key, one in found.items()
+            for record in one
+        ]
+        inner.append(records if found else [{}])
     return np.repeat(np.arange(len(inner)), list(map(len, inner))), list(chain.from_iterable(inner))
 
 
