@@ -126,3 +126,8 @@ def test_file_past_two_gibibytes(project):
 def test_yaml_past_a_limit(project, text, words):
     project.write("site.yaml", text)
     assert words in refusal(project, "l.csv")
+
+
+def test_wide_header_over_many_empty_lines(project):
+    text = "p_home" + ",x" * 4000 + "\n" * 500_000
+    assert "far shorter than the header" in refusal(project, project.write("l.csv", text))

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from site_builder.errors import InputError
-from site_builder.ingest.formats.limits import check_columns
+from site_builder.ingest.formats.limits import MOST_EMPTY, check_columns, is_filled_enough
 from site_builder.ingest.formats.sheet import HEADER_SEARCH_ROWS, Fault, Sheet, header_likeness
 from site_builder.schema.spelling import plain
 
@@ -28,6 +28,10 @@ def read_delimited(data: bytes, name: str, known: Collection[str]) -> Sheet:
     if index or not _is_plain_header(header, known):
         index, delimiter, header = _best_header(head, known)
     check_columns(len(header), name)
+    if len(header) > MOST_EMPTY and not is_filled_enough(len(header) * data.count(b"\n"), len(data)):
+        raise InputError(
+            f"{name}: most lines are far shorter than the header. Delete the unused columns or lines."
+        )
     start = sum(map(len, head[: index + 1]))
     columns = _read_regular(data, start, delimiter, len(header))
     if columns is not None:

@@ -5,10 +5,8 @@ import re
 import zipfile
 
 from site_builder.errors import InputError
-from site_builder.ingest.formats.limits import check_size
+from site_builder.ingest.formats.limits import check_size, is_filled_enough
 
-# A grid of more cells than this must have one in twenty filled.
-SMALL_GRID, MOST_EMPTY = 4_000_000, 20
 XML_BYTES_A_CELL = 30
 DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="[A-Z]+\d+:([A-Z]+)(\d+)"')
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c\b[^>]*? r="([A-Z]+)(\d+)"[^>]*(?<!/)>(?!</)')
@@ -47,7 +45,7 @@ def _excel_strays(archive: zipfile.ZipFile, part: zipfile.ZipInfo) -> str | None
 
 def _fits(column: bytes, row: bytes, filled: int) -> bool:
     width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(column)))
-    return bool(width * int(row) <= max(SMALL_GRID, MOST_EMPTY * filled))
+    return is_filled_enough(width * int(row), filled)
 
 
 def _open_document_strays(xml: bytes) -> str | None:

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from site_builder.ingest.formats.limits import check_columns, check_rows
 from site_builder.ingest.formats.sheet import Fault, Sheet
@@ -21,6 +22,8 @@ from site_builder.stats import Ints
 # Keys that under 1% of records have may be data, such as names, and would each make a near-empty column.
 RARE_SHARE, MAX_RARE_KEYS = 0.01, 100
 SAMPLE_RECORDS = 200
+# A parent's long note is not copied whole to each of its rows.
+INHERITED_CHARS = 200
 DAY = re.compile(r"\d{4}-\d\d-\d\d|20\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 FRACTION = re.compile(r"-?\d+\.\d*[1-9]\d*")
 NOT_A_RECORD = 'this is not valid JSON, or not an object. Write each row as {"key": value}.'
@@ -54,7 +57,10 @@ def records_sheet(documents: Records, name: str, known: Collection[str], max_row
         if not lists:
             break
         parents, records = _unnest({key: columns[key] for key in lists})
-        table = {key: cells.take(parents) for key, cells in table.items()}
+        table = {
+            key: pc.utf8_slice_codeunits(cells, 0, INHERITED_CHARS).take(parents)
+            for key, cells in table.items()
+        }
         lines, is_broken = lines[parents], is_broken[parents]
         path, parent_path = lists[0], path or "outer"
     if is_one and path:

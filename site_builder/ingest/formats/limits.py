@@ -12,6 +12,8 @@ MAX_BYTES = 2 * 2**30
 MAX_PACKING = 200
 ALWAYS_UNPACKED = 128 * 2**20
 CHUNK_BYTES = 2**20
+# A grid of more cells than this must have one in twenty filled.
+SMALL_GRID, MOST_EMPTY = 4_000_000, 20
 
 
 def check_rows(rows: int, max_rows: int, name: str) -> None:
@@ -22,6 +24,10 @@ def check_rows(rows: int, max_rows: int, name: str) -> None:
 def check_columns(columns: int, name: str) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(f"{name}: it is past the limit of {MAX_COLUMNS:,} columns. Export fewer.")
+
+
+def is_filled_enough(cells: int, filled: int) -> bool:
+    return cells <= max(SMALL_GRID, MOST_EMPTY * filled)
 
 
 def room_to_unpack(packed: int) -> int:
