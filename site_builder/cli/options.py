@@ -5,6 +5,7 @@ from argparse import Namespace
 from site_builder.cli import PROJECT
 from site_builder.errors import InputError
 from site_builder.project.settings import FILE_SETTINGS, Settings, load_settings
+from site_builder.project.yaml_nodes import parse_yaml
 from site_builder.snapshot.read import choose_bundle
 
 # Options that stand for the setting of the same name.
@@ -17,7 +18,8 @@ def settings_of(given: Namespace) -> Settings:
     columns: dict[str, list[str]] = {}
     for field, column in options.get("map", ()):
         columns.setdefault(field, []).append(column)
-    return load_settings(PROJECT, options | {"map": columns})
+    stated = {name: parse_yaml(text, f"--set {name}") for name, text in getattr(given, "set", None) or ()}
+    return load_settings(PROJECT, stated | options | ({"map": columns} if columns else {}))
 
 
 def settings_for_source(given: Namespace) -> Settings:

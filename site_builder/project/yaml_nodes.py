@@ -7,7 +7,7 @@ time `03:47` as a number.
 import math
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import yaml
@@ -28,6 +28,8 @@ class Node:
     @classmethod
     def of(cls, value: object, source: str, key: str = "") -> "Node":
         """Python values, so that options are checked by the same code as a file."""
+        if isinstance(value, Node):
+            return replace(value, key=key)
         if isinstance(value, Mapping):
             return cls(
                 {str(name): cls.of(item, source, str(name)) for name, item in value.items()}, source, 0, key

@@ -13,6 +13,8 @@ from site_builder.site.sources import SiteSources
 # Within a tag, so that an example in a code block is not taken for a link.
 LINK = re.compile(r"""<(?:a|img|link|script|source|iframe|embed)\s[^>]*?(?:href|src)=["']([^"']*)""")
 ANCHOR = re.compile(r""" id=["']([^"']+)""")
+DECLARED_ANCHOR = re.compile(r"\{:? ?#([\w-]+)[ }]")
+INCLUDED = re.compile(r"""\{%-?\s*(?:include|import|from)\s+["']([^"']+)""")
 ELSEWHERE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 
 
@@ -21,9 +23,11 @@ def check_links(
 ) -> tuple[dict[str, str], set[str]]:
     """The pages with their links checked, and all that they link to. `written_in` names each page's source.
 
-    Where a project has replaced a page, a packaged link to one of its old sections goes to the top of it.
+    A link goes to the top of a page if its section is absent for want of data, or if it is a packaged link
+    into a page that the project has replaced.
     """
     anchors = cache(lambda url: set(map(unescape, ANCHOR.findall(pages[url]))))
+    declared = cache(lambda name: _declared_anchors(name, sources.texts))
     is_customised = not all(sources.is_packaged(sources.paths[name]) for name in sources.texts)
     checked, linked = dict(pages), set()
     problems: dict[str, None] = {}
@@ -38,18 +42,34 @@ def check_links(
             if target not in pages and target not in files:
                 problem = f"the link {quoted(link)} {_why_missing(target, pages, sources)}"
             elif anchor and target in pages and anchor not in anchors(target):
+                if anchor in declared(written_in[target]):
+                    checked[url] = _to_the_top(checked[url], link)
+                    continue
                 hint = suggest(anchor, sorted(anchors(target)))
                 problem = f"the link {quoted(link)} goes to an anchor that {target} lacks. {hint}"
             else:
                 continue
             path, line = sources.locate(unescape(link).replace("../", ""), written_in[url])
             if target in pages and is_customised and sources.is_packaged(path):
-                checked[url] = checked[url].replace(f'href="{link}"', f'href="{address or "#"}"')
+                checked[url] = _to_the_top(checked[url], link)
             else:
                 problems[f"{path}, line {line}: {problem}"] = None
     if problems:
         raise InputError(*problems)
     return checked, linked
+
+
+def _declared_anchors(name: str, texts: Mapping[str, str]) -> set[str]:
+    """In a page's source, and in the files that it includes."""
+    names = [name]
+    for including in names:
+        included = (f"content/{part}" for part in INCLUDED.findall(texts[including]))
+        names += [part for part in included if part in texts and part not in names]
+    return {anchor for name in names for anchor in DECLARED_ANCHOR.findall(texts[name])}
+
+
+def _to_the_top(html: str, link: str) -> str:
+    return html.replace(f'href="{link}"', f'href="{link.partition("#")[0] or "#"}"')
 
 
 @lru_cache(maxsize=2**14)

@@ -98,3 +98,16 @@ def test_a_line_break_in_a_cell_ends_no_part(monkeypatch):
 def test_docs_name_every_chart_and_kind_of_document():
     manual = (Path(__file__).parents[2] / "docs/customising.md").read_text(encoding="utf-8")
     assert [name for name in (*RECIPES, *DOCUMENTS) if f"`{name}`" not in manual] == []
+
+
+def test_a_link_to_a_section_that_the_data_leaves_out_goes_to_the_top_of_its_page(project):
+    project.write("content/_part.md", "## Included {#included}")
+    project.write(
+        "content/other.md",
+        '# Other\n{% if false %}\n## Later {#later}\n{% include "_part.md" %}\n{% endif %}',
+    )
+    project.write("content/essay.md", "[A](other.html#later) [B](other.html#included)")
+    project.ok("build", project.write("games.csv", GAMES))
+    assert [link.get("href") for link in parse("site/essay.html").findall(".//main//a")] == ["other.html"] * 2
+    project.write("content/essay.md", "[A](other.html#latre) [B](essay.html#included)")
+    assert project.error("build", "games.csv").count("goes to an anchor") == 2
