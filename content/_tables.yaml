@@ -6,9 +6,19 @@ statistics:
     - {family: Mean, statistic: RMSE and bias of the margin, answers: "How far off is the forecast, and does it lean one way?"}
     - {family: Sigma, statistic: "sd(z), where z is the error divided by σ", answers: "Are the errors the size that the model said to expect? They are if sd(z) is 1."}
     - {family: Probability, statistic: Brier score and log-loss, answers: "How good is the chance of a win? A fault in either the mean or σ shows here."}
+evidence:
+  caption: How firmly a thing is said.
+  columns: [[grade, Evidence, label], [when, When, text], [says, What the site says, text]]
+  rows:
+    - {grade: Clear, when: The figure is past the bar below, says: That it is so}
+    - {grade: Suggestive, when: Only its 95% interval excludes the honest value, says: "That there are signs of it, which could be chance"}
+    - {grade: None, when: The interval includes the honest value, says: How large a fault the games so far rule out}
 cumulative:
   caption: Each row holds every game in which both teams had played at least that many (gp).
-  columns: [[cutoff, Cutoff, at_least], [n, Games, count], [rmse, RMSE, fixed2], [bias, Bias, signed2], [sd_z, sd(z), fixed3], [sd_z, 95% interval, ratio_span], [status, Status, verdict]]
+  columns: [[cutoff, Cutoff, at_least], [status, Status, verdict], [sd_z, sd(z), fixed3], [sd_z, 95% interval, ratio_span], [n, Games, count], [rmse, RMSE, fixed2], [bias, Bias, signed2]]
+season_parts:
+  caption: Every settled game, with no floor. A season is early until both teams have played ten games.
+  columns: [[part, Part of the season, word], [status, Status, verdict], [sd_z, sd(z), fixed3], [sd_z, 95% interval, ratio_span], [n, Games, count], [rmse, RMSE, fixed2]]
 cumulative_probabilities:
   caption: Each row holds every game in which both teams had played at least that many (gp).
   columns: [[cutoff, Cutoff, at_least], [n, Games, count], [rmse, RMSE, fixed2], [bias, Bias, signed2], [brier, Brier, fixed4], [log_loss, Log-loss, fixed4]]
@@ -28,8 +38,8 @@ tournament:
   caption: Tournament games, with no floor. Compare the predicted σ with the sd of errors.
   columns: [[season, Season, label], [market, Market, label], [n, Games, count], [rmse, RMSE, fixed2], [bias, Bias, signed2], [pred_sigma, Predicted σ, fixed2], [residual_sd, sd of errors, fixed2], [actual_sd, sd of results, fixed2]]
 versus_market:
-  caption: Model and closing market on the same games. Lower is better, so a negative difference favours the model.
-  columns: [[market, Market, label], [verdict, Model is, verdict], [metric, Score, word], [model_score, Model, score], [market_score, Close, score], [difference, Difference, signed_score], [difference, 95% interval, score_span], [n, Games, count]]
+  caption: Model and market on the same games. Lower is better, so a negative difference favours the model.
+  columns: [[market, Market, label], [verdict, Model is, verdict], [metric, Score, word], [model_score, Model, score], [market_score, Market, score], [difference, Difference, signed_score], [difference, 95% interval, score_span], [n, Games, count]]
 recalibration:
   caption: Each correction, scored only on games later than those it was fitted on. A positive gain is an improvement.
   columns: [[change, Correction, word], [verdict, Verdict, verdict], [metric, Score, word], [before, As is, score], [after, Corrected, score], [gain, "Gain, 95% interval", score_span], [n, Games, count]]
@@ -42,9 +52,6 @@ all_left_out:
 quotes:
   caption: What became of the quotes. Each side of a market counts as one.
   columns: [[reason, Status, word], [n, Quotes, count]]
-aliases:
-  caption: Teams in the odds that the ledger lacks, and the nearest name that it has.
-  columns: [[theirs, In the odds, text], [ours, In the ledger, text]]
 score_summary:
   caption: Every settled game, with no floor. Lower is better for each score.
   columns: [[metric, Score and its convention, convention], [score, Value, score], [score, 95% interval, score_span]]
@@ -57,8 +64,8 @@ versus_models:
   columns: [[against, Against, text], [verdict, This model is, verdict], [metric, Score, word], [model_score, This model, score], [other_score, Theirs, score], [difference, "Difference, 95% interval", score_span], [n, Games, count]]
 reliability:
   caption: Forecasts in ten bins of probability. A bin includes its lower edge.
-  group: [[outcome, "Outcome:", label]]
-  columns: [[bin, Bin, percent_bin], [n, Games, count], [mean_forecast, Given, percent], [observed, Happened, percent], [observed, 95% interval, percent_span], [status, Status, verdict]]
+  group: [[outcome, "", outcome]]
+  columns: [[bin, Bin, percent_bin], [status, Status, verdict], [mean_forecast, Given, percent], [observed, Happened, percent], [observed, 95% interval, percent_span], [n, Games, count]]
 corp:
   caption: The Brier score is uncertainty, less discrimination, plus miscalibration.
   columns: [[uncertainty, Uncertainty, fixed4], [discrimination, Discrimination, fixed4], [miscalibration, Miscalibration, fixed4], [brier, Brier score, fixed4]]
@@ -66,34 +73,35 @@ score_over_time:
   caption: The chart's figures.
   columns: [[period, Period from, day], [n, Games, count], [score, In the period, score], [running_score, All games so far, score]]
 covers:
-  caption: How often the side that the model preferred beat the closing line. Pushes are counted apart.
-  columns: [[market, Market, label], [n, Decided, count], [covered, Covered, count], [pushes, Pushes, count], [cover_rate, Cover rate, percent], [cover_rate, 95% interval, percent_span], [verdict, Against 50%, verdict]]
+  caption: How often the side that the model preferred beat the line. Pushes are counted apart.
+  columns: [[market, Market, label], [verdict, Against 50%, verdict], [cover_rate, Cover rate, percent], [cover_rate, 95% interval, percent_span], [n, Decided, count], [covered, Covered, count], [pushes, Pushes, count]]
 cover_calibration:
-  caption: The model's chance that the home side covers, or that the total goes over, beside how often it did.
-  columns: [[market, Market, label], [bin, Bin, percent_bin], [n, Games, count], [mean_forecast, Given, percent], [observed, Happened, percent], [observed, 95% interval, percent_span], [status, Status, verdict]]
+  caption: The model's chance that the first-named side covers, or that the total goes over, beside how often it did.
+  group: [[market, "Market:", label]]
+  columns: [[bin, Bin, percent_bin], [status, Status, verdict], [mean_forecast, Given, percent], [observed, Happened, percent], [observed, 95% interval, percent_span], [n, Games, count]]
 line_moves:
   caption: Games in which the market moved between open and close.
-  columns: [[market, Market, label], [n, Moves, count], [toward_model, Toward the model, percent], [toward_model, 95% interval, percent_span], [verdict, Against 50%, verdict]]
+  columns: [[market, Market, label], [verdict, Against 50%, verdict], [toward_model, Toward the model, percent], [toward_model, 95% interval, percent_span], [n, Moves, count]]
 surprises:
   caption: The results that the model expected least.
-  columns: [[match_id, Match, match], [kickoff, Date, day], [pred_margin, Forecast margin, signed1], [result, Result, result], [p_result, Chance given, percent]]
+  columns: [[match_id, Match, fixture], [result, Result, result], [p_result, Chance given, percent], [pred_margin, Forecast margin, signed1]]
 latest_forecasts:
-  caption: Newest first. Margins are home minus away, and chances run from home to away.
-  columns: [[match_id, Match, match], [kickoff, Date, day], [pred_margin, Margin, signed1], [margin_sigma, σ, fixed1], [p_home, Chances, chances], [result, Result, result]]
+  caption: The latest games, newest first. Margins and chances start from the first-named side.
+  columns: [[match_id, Match, fixture], [result, Result, result], [pred_margin, Margin, signed1], [margin_sigma, σ, fixed1], [p_home, Chances, chances]]
 divergence:
   caption: The edge is the model's chance less the market's, in percentage points.
   group: [[match_id, "", fixture], [gate, "", gate]]
   columns: [[side, Winner, side], [p_model, Model, percent], [q_market, Market, percent], [edge, Edge, signed_points]]
 line_divergence:
-  caption: Spreads are shown as the home side's expected margin, so that they read like the model's.
-  group: [[match_id, "", fixture], [gate, "", gate]]
-  columns: [[market, Line, label], [model_line, Model, fixed1], [market_line, Market, fixed1], [gap, Gap, signed1]]
+  caption: A spread is shown as the first-named side's expected margin, so that it reads like the model's.
+  group: [[market, "Market:", label]]
+  columns: [[match_id, Match, fixture], [gap, Gap, signed1], [model_line, Model, fixed1], [market_line, Market, fixed1], [gate, Gate, gate]]
 gate_rules:
-  caption: The five rules.
-  columns: [[rule, Rule, word], [fires, Fires when, text]]
+  caption: The five rules, with counts of matches.
+  columns: [[rule, Rule, word], [fires, Fires when, text], [n_fired, Fired, count], [n_not_checked, Not checked, count]]
 kill_criterion:
   caption: Mean log-loss on the games that count. The difference is the champion's less the baseline's.
-  columns: [[competition, Competition, text], [n, Games, count], [champion_log_loss, M★, fixed4], [baseline_log_loss, Baseline, fixed4], [difference, Difference, signed_score], [limit, Fires above, signed_score], [status, Status, verdict]]
+  columns: [[competition, Competition, text], [status, Status, verdict], [n, Games, count], [champion_log_loss, M★, fixed4], [baseline_log_loss, Baseline, fixed4], [difference, Difference, signed_score], [limit, Fires above, signed_score]]
 champion_candidates:
   caption: The candidates, on the earlier games that all of them forecast.
   columns: [[competition, Competition, text], [candidate, Model, text], [n, Games, count], [log_loss, Log-loss, fixed4], [chosen, Chosen, word]]
@@ -103,10 +111,10 @@ tournament_teams:
 all_models:
   caption: Each name leads to that model's own pages.
   group: [[competition, "", text]]
-  columns: [[model, Model, text], [accuracy, Against the base rate, verdict], [honesty, Uncertainty, verdict], [market, Against the market, verdict], [n, Settled games, count]]
+  columns: [[model, Model, text], [answer, "Trusted?", verdict], [flaw, Worst clear fault, word], [market, Against the market, verdict], [n, Games, count]]
 all_competitions:
   caption: Each name leads to that competition's own pages.
-  columns: [[competition, Competition, text], [accuracy, Against the base rate, verdict], [honesty, Uncertainty, verdict], [market, Against the market, verdict], [n, Settled games, count]]
+  columns: [[competition, Competition, text], [answer, "Trusted?", verdict], [flaw, Worst clear fault, word], [market, Against the market, verdict], [n, Games, count]]
 model_scores:
   caption: Each model on all its own settled games, which may differ between models. Lower is better.
   group: [[competition, "", text]]

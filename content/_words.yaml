@@ -1,6 +1,8 @@
 # Short labels for the codes in report.json. The first three groups are verdicts, and set how each is marked.
 good:
-  not_measurably_off: not measurably off
+  not_measurably_off: no fault found
+  sound: yes, so far
+  small_flaws: largely
   better: better
   recommended: recommended
   rising: rising
@@ -8,6 +10,14 @@ good:
   above_half: above half
   toward: toward the model
 bad:
+  flawed: only in part
+  no_skill: "no"
+  failed_test: "no"
+  overrates_home: overrates the home side
+  underrates_home: underrates the home side
+  too_high: too high
+  too_low: too low
+  heavy: too many large misses
   too_wide: σ too wide
   too_narrow: σ too narrow
   over_confident: over-confident
@@ -19,6 +29,10 @@ bad:
   fired: FIRED
   below_half: below half
 neutral:
+  no_results: too early
+  too_early: too early
+  unproven: not proven
+  mixed: mixed
   too_few_games: too few games
   cant_tell_yet: can't tell yet
   no_gain: no gain shown
@@ -27,6 +41,44 @@ neutral:
   pending: pending
   open: OPEN
 plain:
+  # Where most games are at neutral sites, `x.neutral` is used in place of `x`.
+  side.home: the home side
+  side.draw: the draw
+  side.away: the away side
+  outcome.home: Home win
+  outcome.draw: Draw
+  outcome.away: Away win
+  side.home.neutral: the first-named side
+  side.away.neutral: the second-named side
+  outcome.home.neutral: First-named side wins
+  outcome.away.neutral: Second-named side wins
+  overrates_home.neutral: overrates the first-named side
+  underrates_home.neutral: underrates the first-named side
+  # Findings
+  suggestive: could be chance
+  topic.skill: Against the base rate
+  topic.market: Against the market
+  topic.bias: Bias
+  topic.total_bias: Bias in totals
+  topic.sigma: Size of σ
+  topic.early_sigma: Size of σ early in the season
+  topic.confidence: Confidence in favourites
+  topic.tails: Very large misses
+  topic.returns: Returns
+  topic.weak_spot: Weak spot
+  flaw.skill: worse than a guess
+  flaw.bias: leans to one side
+  flaw.total_bias: totals lean
+  flaw.sigma: misjudges its error
+  flaw.early_sigma: misjudges its error early in the season
+  flaw.confidence: misjudges favourites
+  flaw.tails: too many large misses
+  flaw.weak_spot: a weak spot
+  market.closing: the closing market
+  market.pre_closing: the pre-closing market
+  market.mixed: the market
+  early: Early games
+  later: Later games
   # Figures
   rmse: RMSE
   sd_z: sd(z)
@@ -41,7 +93,6 @@ plain:
   brier_two_way: Two outcomes, mean of (p − y)², from 0 to 1
   brier_three_way: Summed over three outcomes, from 0 to 2
   brier_realized_convention: Mean of (1 − p)² for what happened. Not a proper score
-  rps_two_way: Equals the Brier score when there are two outcomes
   rps_three_way: Over home, draw and away, divided by 2, from 0 to 1
   crps_convention: Gaussian closed form, in units of the margin
   rmse_convention: In units of the margin
@@ -56,7 +107,7 @@ plain:
   decided_after_draw: forecast of who advances, with a level score
   no_forecast: no forecast in the row
   issued_after_kickoff: issued after kickoff
-  superseded: replaced by a later forecast before kickoff
+  superseded: another forecast of the game counts instead
   not_settled: no result yet
   no_margin_to_score: forecast is a margin, but the result gives none
   below_floor: below the floor (still in the Ledger's scores)
@@ -65,7 +116,7 @@ plain:
   usable: usable
   no_match: joins no match
   late: quoted after kickoff
-  unreadable: market, side or line not understood
+  unreadable: could not be read
   side_missing: a side's price is missing
   implausible_prices: prices that cannot be right
   not_a_book: a best price, or an average beside real books

@@ -1,6 +1,7 @@
 """The command line's grammar."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 from site_builder import __version__
@@ -8,11 +9,14 @@ from site_builder import __version__
 SOURCE_HELP = "a snapshot's id or folder, or ledger files (default: the latest snapshot)"
 
 
-def _field_and_column(text: str) -> tuple[str, str]:
-    field, equals, column = text.partition("=")
-    if not equals:
-        raise argparse.ArgumentTypeError(f"write {text!r} as FIELD=COLUMN, such as pred_margin=Prediction")
-    return field.strip(), column
+def _pair(form: str, example: str) -> Callable[[str], tuple[str, str]]:
+    def split(text: str) -> tuple[str, str]:
+        name, equals, value = text.partition("=")
+        if not equals:
+            raise argparse.ArgumentTypeError(f"write {text!r} as {form}, such as {example}")
+        return name.strip(), value
+
+    return split
 
 
 def _add_reading_options(parser: argparse.ArgumentParser, with_forecasts: bool = True) -> None:
@@ -23,7 +27,7 @@ def _add_reading_options(parser: argparse.ArgumentParser, with_forecasts: bool =
     add(
         "--map",
         action="append",
-        type=_field_and_column,
+        type=_pair("FIELD=COLUMN", "pred_margin=Prediction"),
         metavar="FIELD=COLUMN",
         help="say which column holds a field (repeatable)",
     )
@@ -33,6 +37,13 @@ def _add_reading_options(parser: argparse.ArgumentParser, with_forecasts: bool =
     add("--date-order", metavar="ORDER", help="for 01/02/25: day_first, month_first or year_first")
     add("--encoding", metavar="NAME", help="of text files that are not UTF-8, UTF-16 or Windows-1252")
     if with_forecasts:
+        add(
+            "--set",
+            action="append",
+            type=_pair("NAME=VALUE", "cutoffs=[5,10]"),
+            metavar="NAME=VALUE",
+            help="any other setting of site.yaml (repeatable)",
+        )
         add("--group-by", action="append", metavar="COLUMN", help="also score by this column (repeatable)")
         add("--tournament", metavar="FILE", help="simulated tournament chances, as JSON")
         add("--margin-sign", metavar="SIGN", help="home_minus_away (default) or away_minus_home")

@@ -65,6 +65,7 @@ class Scoring:
     primary: Mapping[str, str] = field(default_factory=dict)
     timezone: str = "UTC"
     publish_lines: bool = False
+    group_by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

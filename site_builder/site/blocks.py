@@ -1,7 +1,8 @@
 """What a page can call: `table`, `chart` and `badge`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from markupsafe import Markup, escape
@@ -9,6 +10,7 @@ from markupsafe import Markup, escape
 from site_builder.charts import RECIPES
 from site_builder.charts.studio import Studio
 from site_builder.errors import printable, quoted, suggest
+from site_builder.project.wording import Wording
 from site_builder.report.rows import Row
 from site_builder.site.formats import count
 from site_builder.site.glossary import slug
@@ -40,8 +42,27 @@ class Blocks:
     table_files: TableFiles
     _anchors: list[str] = field(default_factory=list)
 
+    @cached_property
+    def words(self) -> Wording:
+        """Where no side is at home, a word `x.neutral` stands in for the word `x`."""
+        words = self.templates.sources.words
+        if self.view.tables["summary"][0]["has_home_side"]:
+            return words
+        neutral = {
+            code.removesuffix(".neutral"): label
+            for code, label in words.labels.items()
+            if code.endswith(".neutral")
+        }
+        return replace(words, labels=words.labels | neutral)
+
     def functions(self) -> dict[str, Any]:
-        return {"table": self.table, "chart": self.chart, "badge": self.badge, "link": self.link}
+        return {
+            "table": self.table,
+            "chart": self.chart,
+            "badge": self.badge,
+            "link": self.link,
+            "word": self.words,
+        }
 
     def table(
         self,
@@ -69,7 +90,7 @@ class Blocks:
             note=f"The first {count(most)} of {count(len(rows))} rows." if len(rows) > most else "",
             download=self.root + path,
             columns=[(column.heading, kind_of(column)) for column in columns],
-            body=table_body(rows[:most], columns, layout.group, sources.words),
+            body=table_body(rows[:most], columns, layout.group, self.words, self.view.timezone),
         )
         return Markup(self.stash.keep(html))
 
@@ -90,7 +111,7 @@ class Blocks:
         )
 
     def badge(self, verdict: str) -> Markup:
-        return Markup(self.stash.keep(str(badge(verdict, self.templates.sources.words))))
+        return Markup(self.stash.keep(str(badge(verdict, self.words))))
 
     def link(self, text: str, url: str) -> Markup:
         """For a table's cell."""

@@ -2,8 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date
+from datetime import datetime
 from typing import Any
+from zoneinfo import ZoneInfo
+
+from jinja2 import pass_context
+from jinja2.runtime import Context
 
 from site_builder.errors import quoted, suggest
 
@@ -72,14 +76,25 @@ def p_value(value: float) -> str:
     return "< 0.001" if value < 0.001 else f"= {value:.3f}"
 
 
-def when(time: str | None, clock: bool = True) -> str:
-    """An ISO date or UTC time, the same in every locale."""
+def when(time: str | None, clock: bool = True, zone: str | None = None) -> str:
+    """An ISO date or time, the same in every locale. It is in UTC, or else in `zone`, which is then named."""
     if not time:
         return NOTHING
-    day = date.fromisoformat(time[:10])
-    return f"{day.day} {MONTHS[day.month - 1]} {day.year}" + (
-        f", {time[11:16]}" if clock and time[11:16] else ""
-    )
+    moment, has_clock = datetime.fromisoformat(time), "T" in time
+    if zone and has_clock:
+        moment = moment.astimezone(ZoneInfo(zone))
+    day = f"{moment.day} {MONTHS[moment.month - 1]} {moment.year}"
+    if not (clock and has_clock):
+        return day
+    # Many zones have only an offset for a name.
+    name = re.sub("^(?=[+-])", "UTC", f"{moment:%Z}").replace("-", "−")
+    return f"{day}, {moment:%H:%M}" + (f" {name}" if zone else "")
+
+
+@pass_context
+def local(page: Context, time: str | None, clock: bool = True) -> str:
+    """In the site's `timezone`."""
+    return when(time, clock, page["view"].timezone)
 
 
 def match_name(row: Mapping[str, Any]) -> str:
@@ -89,5 +104,6 @@ def match_name(row: Mapping[str, Any]) -> str:
 
 
 FILTERS = {
-    function.__name__: function for function in (num, signed, count, pct, span, p_value, when, match_name)
+    function.__name__: function
+    for function in (num, signed, count, pct, span, p_value, when, local, match_name)
 }

@@ -1,13 +1,16 @@
-"""Rows rearranged for a table or chart. Pages call these by name. Nothing here computes a statistic."""
+"""Rows rearranged for a table or chart. Pages call these by name. Nothing here computes or judges."""
 
+import json
+import shlex
 from collections.abc import Callable, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from markupsafe import Markup
 
+from site_builder.project.settings import Scoring
 from site_builder.report.assemble import Report
-from site_builder.report.rows import Row
-from site_builder.report.verdicts import MIN_GAMES_FOR_VERDICT
+from site_builder.report.rows import Row, Tables
 from site_builder.site.views import View
 
 
@@ -27,31 +30,71 @@ def by_metric(scores: Row, three_way: bool) -> list[Row]:
             "score_high": scores.get(f"{metric}_high"),
         }
         | {"convention": f"{metric}_{outcomes if metric in ('brier', 'rps') else 'convention'}"}
-        for metric in ("log_loss", "brier", *["brier_realized"] * three_way, "rps", "crps", "rmse")
+        for metric in ("log_loss", "brier", *["brier_realized", "rps"] * three_way, "crps", "rmse")
         if scores[metric] is not None
     ]
 
 
 def verdicts_of(views: Sequence[View], link: Callable[[str, str], Markup], linked: str) -> list[Row]:
-    """The overview's answers, a row a view. Against the market, the comparison with most games speaks."""
+    """The overview's answers, a row a view."""
     rows = []
     for view in sorted(views, key=lambda view: (view.competition, view.model)):
-        tables, summary = view.tables, view.tables["summary"][0]
-        accuracy = pick(tables["baselines"], against="base_rate", metric=summary["main_metric"])
-        market = max(
-            tables["versus_market"], key=lambda row: (row["n"], row["market"] != "total"), default=None
-        )
-        confidence = tables["confidence"][0]["verdict"] if tables["confidence"] else None
+        findings, overview = view.tables["findings"], view.tables["overview"][0]
+        skill, flaw = pick(findings, topic="skill") or {}, pick(findings, rank=overview["worst_flaw"])
         rows.append(
-            {"competition": view.competition, "model": view.model, "n": summary["n_settled"]}
+            {"competition": view.competition, "model": view.model, "n": view.tables["scores"][0]["n_settled"]}
             | {linked: link(getattr(view, linked), f"{view.folder}index.html")}
             | {
-                "accuracy": accuracy and accuracy["verdict"],
-                "honesty": summary["sigma_status"] if summary["n_with_sigma"] else confidence,
+                "answer": overview["answer"],
+                "honesty": flaw and flaw["verdict"],
+                "flaw": flaw and f"flaw.{flaw['topic']}",
             }
-            | {"market": market["verdict"] if market and market["n"] >= MIN_GAMES_FOR_VERDICT else None}
+            | {"accuracy": skill.get("verdict"), "accuracy_evidence": skill.get("evidence")}
+            | {"market": overview["market"], "market_evidence": overview["market_evidence"]}
         )
     return rows
+
+
+def one_a_claim(findings: list[Row]) -> list[Row]:
+    """Those that have a verdict. One sentence covers all the markets, so only the first of them is kept."""
+    first_market = pick(findings, topic="market")
+    return [
+        row
+        for row in findings
+        if row["verdict"] != "too_few_games" and (row["topic"] != "market" or row is first_market)
+    ]
+
+
+def largest_gaps(tables: Tables) -> list[Row]:
+    """One for each market. Of two sides' equal and opposite edges, it is the positive one."""
+    edge = max(tables["divergence"], key=lambda row: (round(abs(row["edge"]), 9), row["edge"]), default=None)
+    lines = (pick(tables["line_divergence"], market=market) for market in ("spread", "total"))
+    return [row for row in (edge, *lines) if row]
+
+
+def split_matches(rows: list[Row], matches: int) -> tuple[list[Row], list[Row]]:
+    """The rows of the first so many matches, and the rest."""
+    first = set(list(dict.fromkeys(row["match_id"] for row in rows))[:matches])
+    size = sum(row["match_id"] in first for row in rows)
+    return rows[:size], rows[size:]
+
+
+def with_column(rows: list[Row], key: str, name: str, values: dict[str, Any]) -> list[Row]:
+    """Each row with a new column, looked up by the row's `key`."""
+    return [row | {name: values[row[key]]} for row in rows]
+
+
+def options_of(report: Report) -> str:
+    """The settings that differ from the defaults, as a command's options."""
+    defaults = json.loads(json.dumps(asdict(Scoring())))
+    options = [
+        f" --min-games {value}"
+        if name == "min_games"
+        else " --set " + shlex.quote(f"{name}={json.dumps(value, ensure_ascii=False)}")
+        for name, value in report["settings"].items()
+        if value != defaults.get(name)
+    ]
+    return "".join(options)
 
 
 def alias_rows(report: Report) -> list[Row]:
@@ -122,6 +165,11 @@ FUNCTIONS = {
         pick,
         by_metric,
         verdicts_of,
+        one_a_claim,
+        largest_gaps,
+        split_matches,
+        with_column,
+        options_of,
         alias_rows,
         by_team,
         round_columns,

@@ -48,12 +48,6 @@ def _chances(row: Row, _: str) -> str:
     return " / ".join(fmt.pct(row[key], 0) for key in ("p_home", "p_draw", "p_away") if row[key] is not None)
 
 
-def _result(row: Row, _: str) -> str:
-    if row["home_score"] is not None:
-        return f"{row['home_score']:g}–{row['away_score']:g}"
-    return str(row["result"]) + ("" if row["margin"] in (None, 0) else f" by {abs(row['margin']):g}")
-
-
 NUMBER_FORMATS: dict[str, Callable[[Row, str], str]] = {
     "count": lambda row, key: fmt.count(row[key]),
     "percent": lambda row, key: fmt.pct(row[key]),
@@ -65,7 +59,6 @@ NUMBER_FORMATS: dict[str, Callable[[Row, str], str]] = {
     "ratio_span": lambda row, key: fmt.interval(row, key, 3, target=1),
     "percent_span": lambda row, key: fmt.interval(row, key, 1, target=-1, percent=True),
     "chances": _chances,
-    "result": _result,
     **{f"fixed{digits}": _fixed(digits, sign=False) for digits in range(1, 5)},
     **{f"signed{digits}": _fixed(digits, sign=True) for digits in range(1, 5)},
 }
@@ -74,13 +67,22 @@ LABEL_FORMATS: dict[str, Callable[[Row, str], str]] = {
     "at_least": lambda row, key: f"gp ≥ {row[key]}" if row[key] else "all games",
     "bucket": lambda row, key: f"gp {row[key]}{'+' * row['pooled']}",
     "percent_bin": lambda row, key: f"{row['low']:.0%} to {row['high']:.0%}",
-    "side": lambda row, key: row.get(row[key]) or row[key],
     "sigma_band": lambda row, key: fmt.interval(row, "sigma"),
-    "time": lambda row, key: fmt.when(row[key]),
-    "day": lambda row, key: fmt.when(row[key], clock=False),
 }
+TIME_FORMATS = ("time", "day")
 # These may wrap.
-TEXT_FORMATS = ("text", "word", "convention", "match", "fixture", "verdict", "gate")
+TEXT_FORMATS = (
+    "side",
+    "outcome",
+    "result",
+    "text",
+    "word",
+    "convention",
+    "match",
+    "fixture",
+    "verdict",
+    "gate",
+)
 
 
 def load_layouts(paths: Iterable[Path]) -> dict[str, TableLayout]:
@@ -104,7 +106,9 @@ def _column(node: Node) -> Column:
     if len(parts := node.items()) != 3:
         raise node.error("a column is written [key, heading, format].")
     return Column(
-        parts[0].text(), parts[1].text(), parts[2].choice([*NUMBER_FORMATS, *LABEL_FORMATS, *TEXT_FORMATS])
+        parts[0].text(),
+        parts[1].text(),
+        parts[2].choice([*NUMBER_FORMATS, *LABEL_FORMATS, *TIME_FORMATS, *TEXT_FORMATS]),
     )
 
 
@@ -128,12 +132,12 @@ def filled(columns: Iterable[Column], rows: Sequence[Row]) -> list[Column]:
 
 def kind_of(column: Column) -> str:
     return (
-        "number" if column.format in NUMBER_FORMATS else "label" if column.format in LABEL_FORMATS else "text"
+        "number" if column.format in NUMBER_FORMATS else "text" if column.format in TEXT_FORMATS else "label"
     )
 
 
 def table_body(
-    rows: Sequence[Row], columns: Sequence[Column], group: Sequence[Column], words: Wording
+    rows: Sequence[Row], columns: Sequence[Column], group: Sequence[Column], words: Wording, zone: str
 ) -> Markup:
     """Written here and not in a template, because a site has thousands of cells."""
 
@@ -145,12 +149,12 @@ def table_body(
     parts = list(zip(starts, columns, ends, strict=True))
 
     def line(row: Row) -> str:
-        cells = "".join([f"{start}{_cell(row, column, words)}{end}" for start, column, end in parts])
+        cells = "".join([f"{start}{_cell(row, column, words, zone)}{end}" for start, column, end in parts])
         return f"<tr>{cells}</tr>\n"
 
     def heading(row: Row) -> str:
         cells = "".join(
-            f"<span>{escape(column.heading)} {_cell(row, column, words)}</span>" for column in group
+            f"<span>{escape(column.heading)} {_cell(row, column, words, zone)}</span>" for column in group
         )
         spanning = f'<th scope="rowgroup" colspan="{len(columns)}"><div>{cells}</div></th>'
         return cells and f'<tr class="group">{spanning}</tr>\n'
@@ -162,7 +166,7 @@ def table_body(
     )
 
 
-def _cell(row: Row, column: Column, words: Wording) -> str:
+def _cell(row: Row, column: Column, words: Wording, zone: str) -> str:
     value = row.get(column.key)
     if value is None:
         return "not known" if column.format == "bucket" else fmt.NOTHING
@@ -172,26 +176,30 @@ def _cell(row: Row, column: Column, words: Wording) -> str:
         return html.escape(figure(row, column.key))
     match column.format:
         case "verdict":
+            if row.get(f"{column.key}_evidence", row.get("evidence")) == "suggestive":
+                return badge(value, words, "neutral") + _small("<br>", words("suggestive"))
             return badge(value, words)
         case "gate":
-            unchecked = (
-                ["not checked: " + ", ".join(map(words, row["not_checked"]))] if row["not_checked"] else []
-            )
-            return (
-                badge(value, words)
-                + _small(" ", ", ".join(map(words, row["rules"])))
-                + _small("<br>", *unchecked)
-            )
+            rules = ", ".join(map(words, row["rules"]))
+            return badge(value, words) + _small(" ", rules) + _small("<br>", _age(row["quote_age_hours"]))
         case "convention":
             return escape(words(value)) + _small("<br>", words(row["convention"]))
         case "fixture":
             return escape(printable(fmt.match_name(row)[:MAX_CELL])) + _small(
-                "<br>", row["kickoff"] and fmt.when(row["kickoff"])
+                "<br>", row["kickoff"] and fmt.when(row["kickoff"], zone=zone)
             )
         case "word":
             text = ", ".join(map(words, value)) if isinstance(value, list) else words(value)
         case "match":
             text = fmt.match_name(row)
+        case "time" | "day":
+            text = fmt.when(value, column.format == "time", zone)
+        case "side":
+            text = row.get(value) or words(f"outcome.{value}")
+        case "outcome":
+            text = words(f"outcome.{value}")
+        case "result":
+            text = _result(row, words)
         case "text":
             text = str(value)
         case name:
@@ -199,11 +207,32 @@ def _cell(row: Row, column: Column, words: Wording) -> str:
     return escape(printable(text if len(text) <= MAX_CELL else text[:MAX_CELL] + "…"))
 
 
+def _result(row: Row, words: Wording) -> str:
+    if row["home_score"] is not None:
+        return f"{row['home_score']:g}–{row['away_score']:g}"
+    team = row.get(row["result"])
+    won = f"{team} won" if team else words(f"outcome.{row['result']}")
+    return won + (f" by {abs(row['margin']):g}" if row["margin"] else "")
+
+
+def _age(hours: float | None) -> str | None:
+    if hours is None:
+        return None
+    age = (
+        "under an hour"
+        if hours < 1
+        else fmt.count(round(hours), "hour")
+        if hours < 48
+        else fmt.count(round(hours / 24), "day")
+    )
+    return f"odds {age} old"
+
+
 def _small(before: str, text: str | None = None) -> Markup:
     return Markup(before + "<small>{}</small>").format(text) if text else Markup()
 
 
-def badge(verdict: object, words: Wording) -> Markup:
+def badge(verdict: object, words: Wording, tone: str | None = None) -> Markup:
     return Markup('<span class="verdict {}">{}</span>').format(
-        words.tones.get(str(verdict).lower(), "neutral"), words(verdict)
+        tone or words.tones.get(str(verdict).lower(), "neutral"), words(verdict)
     )

@@ -4,23 +4,12 @@ import hashlib
 from dataclasses import dataclass
 from typing import Any
 
-from site_builder.report.assemble import Report
+from site_builder.report.assemble import DECLARED, Report
 from site_builder.report.rows import Row, Tables
 from site_builder.site.glossary import slug
 
-# Tables that have at most one row a view. Pages use each by its bare name, as in `summary.rmse`.
-SINGLE_ROWS = (
-    "summary",
-    "gates",
-    "scores",
-    "tails",
-    "sigma_slope",
-    "confidence",
-    "corp",
-    "clv",
-    "market_state",
-    "divergence_state",
-)
+# Pages use each of these by its bare name, as in `summary.rmse`.
+SINGLE_ROWS = [name for name, table in DECLARED.items() if not table.key]
 MAX_SLUG = 48
 
 
@@ -31,6 +20,7 @@ class View:
     # Empty for the primary view, or else a name ending in "/".
     folder: str
     tables: Tables
+    timezone: str
 
     def figures(self) -> dict[str, Any]:
         single = {name: next(iter(self.tables[name]), None) for name in SINGLE_ROWS}
@@ -47,8 +37,8 @@ def split_report(report: Report) -> list[View]:
         for row in rows:
             if _key(row) in split:
                 split[_key(row)][name].append(row)
-    primary = _key(report["primary"])
-    views = [View(*key, "" if key == primary else _folder(*key), own) for key, own in split.items()]
+    primary, zone = _key(report["primary"]), report["settings"]["timezone"]
+    views = [View(*key, "" if key == primary else _folder(*key), own, zone) for key, own in split.items()]
     return sorted(views, key=lambda view: bool(view.folder))
 
 

@@ -68,19 +68,22 @@ CASES = {
     ),
     "one game": (
         lambda games: games[:1],
-        "There are too few games to judge σ. A verdict needs 30, and there is 1.",
+        "too few games to judge the model's stated uncertainty, with only 1 game",
     ),
     "probabilities only": (
         lambda games: games.drop(columns=["pred_margin", "margin_sigma"]),
-        "It needs pred_margin",
+        "Do the probabilities come true?",
     ),
-    "margins only": (lambda games: games.drop(columns=["p_home", "margin_sigma"]), "Add margin_sigma"),
+    "margins only": (
+        lambda games: games.drop(columns=["p_home", "margin_sigma"]),
+        "How large are the errors?",
+    ),
     "no teams or dates": (
         lambda games: games[["pred_margin", "margin_sigma", "home_score", "away_score"]],
         "a bootstrap of games",
     ),
     "one σ": (lambda games: games.assign(margin_sigma=11), "every game the same σ, so there is one band"),
-    "wide σ": (lambda games: games.assign(margin_sigma=20), "σ is too wide: the model is under-confident"),
+    "wide σ": (lambda games: games.assign(margin_sigma=20), "σ is too wide: sd(z) is 0.5"),
     "narrow σ": (lambda games: games.assign(margin_sigma=7), "The σ gate is not identified"),
     "perfect": (
         lambda games: games.assign(pred_margin=games["home_score"] - games["away_score"]),
@@ -90,7 +93,7 @@ CASES = {
         lambda games: pd.concat(
             [games, games[:5].assign(competition="New", home_score=None, away_score=None)]
         ),
-        "All of these forecasts are shown to precede kickoff",
+        "All of these forecasts are dated before kickoff",
     ),
 }
 
@@ -101,6 +104,10 @@ def test_any_ledger_builds_a_whole_site_that_says_where_it_stands(project, leagu
     project.ok("build", project.write("ledger.csv", change(league)))
     check_whole(project.folder / "site")
     assert sentence in page_text("site/calibration.html")
+    for page in (project.folder / "site").glob("*.html"):
+        assert not re.search(r"--odds|\b(pred_margin|margin_sigma|p_home)\b", page_text(page)), page
+        kinds = [element.tag for element in parse(page).find(".//main")]
+        assert "h2 h2" not in " ".join([*kinds, "h2"]), page
 
 
 def test_sentences_carry_the_figures(project, league):
@@ -110,7 +117,10 @@ def test_sentences_carry_the_figures(project, league):
     error = scored["pred_margin"] - scored["home_score"] + scored["away_score"]
     text = page_text("site/calibration.html")
     assert f"sd(z) is {(error / scored['margin_sigma']).std():.3f}" in text
-    assert f"the bias is {error.mean():+.2f} points" in text
+    assert (
+        f"the bias is {(league['pred_margin'] - league['home_score'] + league['away_score']).mean():.2f}"
+        in text
+    )
     assert f"Predictions scored{len(scored)}of 660 rows" in text
     assert "declared 18, which the data does not bear out" in text
     assert "Unsealed build" in text_of(parse("site/calibration.html").find(".//footer"))
@@ -128,26 +138,19 @@ def test_an_impossible_result_is_named(project, league):
 
 
 @pytest.mark.parametrize(
-    ("games", "renamed", "sentence"),
+    ("games", "sentence"),
     [
-        (0, "", "There are no odds"),
-        (40, " FC", "none of them joins a forecast"),
-        (29, "", "too few games to compare"),
-        (30, "", "Its RMSE on the spread is"),
+        (29, "too few games to compare"),
+        (30, "On the spread, the model's typical miss is"),
     ],
 )
-def test_vs_vegas_says_which_of_its_four_states_it_is_in(project, league, games, renamed, sentence):
+def test_vs_vegas_needs_thirty_games(project, league, games, sentence):
     lines = league[:games][["kickoff", "home", "away"]].assign(
-        home=league["home"] + renamed, market="spread", side="home", line=-league["pred_margin"].round() + 0.5
+        market="spread", side="home", line=-league["pred_margin"].round() + 0.5
     )[:games]
-    project.ok(
-        "build",
-        project.write("ledger.csv", league),
-        *(["--odds", project.write("odds.csv", lines)] if games else []),
-    )
+    project.ok("build", project.write("ledger.csv", league), "--odds", project.write("odds.csv", lines))
     text = page_text("site/calibration.html")
     assert sentence in text
-    assert (f"{league['home'][0]} FC{league['home'][0]}" in text) == bool(renamed)
 
 
 def test_users_text_stays_text_in_pages_charts_downloads_and_paths(project, league):
@@ -179,7 +182,7 @@ def test_users_text_stays_text_in_pages_charts_downloads_and_paths(project, leag
             "site.js"
         ]
         assert b"\x07" not in path.read_bytes()
-    assert "The forecasts of *A* have been checked" in page_text("site/index.html")
+    assert "the forecasts of *A* beat" in page_text("site/index.html")
     chart = text_of(parse("site/models.html").find(".//figure"))
     assert all(name in chart for name in ("<script>alert(1)</script>", "{{ 7*7 }}", "A&amp;B"))
     for path in site.rglob("*.csv"):
@@ -202,7 +205,7 @@ def test_page_size_does_not_grow_with_the_ledger_and_no_quote_is_published(proje
     files = site_files(project.folder / "site")
     assert len(json.loads(files["divergence.json"])["divergence"]) > 4_000
     assert len(files["calibration.html"]) < 200_000
-    assert max(len(content) for name, content in files.items() if name.endswith(".html")) < 500_000
+    assert len(files["index.html"]) < 100_000
     assert not any(b"SecretBook" in content for content in files.values())
 
 

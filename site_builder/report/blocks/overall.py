@@ -38,7 +38,9 @@ class Overall(TypedRow, kw_only=True):
     three_way: bool
     # What a margin is counted in.
     unit: str
+    # False where most games are at neutral sites.
     has_home_side: bool
+    lines_withheld: bool
     # Whether this is the model whose pages stand for the competition.
     leads: bool
     rmse: float
@@ -72,6 +74,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     of, games = draft.of, draft.of.above_floor
     (gates,), first = draft.rows_of(Gates), next(iter(draft.rows_of(Cumulative)), None)
     in_order, seasons = games.season[games.season >= 0], games.labels("season")
+    neutral = np.append(of.settled.is_neutral, of.unsettled.is_neutral)
     declared = draft.games.scoring.declared_gates
     yield Overall(
         n_rows=len(of.statuses),
@@ -89,7 +92,8 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         last_season=seasons[in_order[-1]] if len(in_order) else None,
         three_way=of.three_way,
         unit=_unit(of),
-        has_home_side=not (of.settled.is_neutral.all() and of.unsettled.is_neutral.all()),
+        has_home_side=bool(2 * neutral.sum() <= len(neutral)),
+        lines_withheld=bool(of.settled.pick(draft.games.withheld).any()),
         leads=draft.leads,
         rmse=gates.rmse.value,
         bias=gates.bias.value,

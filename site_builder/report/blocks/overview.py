@@ -22,6 +22,7 @@ WEEK = np.timedelta64(7, "D")
 class Answer(StrEnum):
     NO_RESULTS = auto()
     TOO_EARLY = auto()
+    FAILED_TEST = auto()
     NO_SKILL = auto()
     UNPROVEN = auto()
     FLAWED = auto()
@@ -78,7 +79,9 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     flaws = [one for one in clear if one.is_flaw and one.topic != Topic.MARKET]
     standing, evidence = _against_market([one for one in findings if one.topic == Topic.MARKET])
     yield Overview(
-        answer=_answer(len(games), next((one for one in findings if one.topic == Topic.SKILL), None), flaws),
+        answer=Answer.FAILED_TEST
+        if draft.is_frozen and draft.leads
+        else _answer(len(games), next((one for one in findings if one.topic == Topic.SKILL), None), flaws),
         worst_flaw=flaws[0].rank if flaws else None,
         market=standing,
         market_evidence=evidence,

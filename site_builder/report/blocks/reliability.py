@@ -13,6 +13,7 @@ from site_builder.scoring.scored import Scored
 from site_builder.stats import Floats
 from site_builder.stats.intervals import Interval, Pairings, interval, share_interval
 from site_builder.stats.reliability import corp_split, probability_bin
+from site_builder.stats.sequential import ALPHA
 from site_builder.stats.statistics import mean
 
 BINS = 10
@@ -42,6 +43,7 @@ class Confidence(TypedRow, kw_only=True):
     verdict: Verdict
     bins_judged: int
     bins_off: int
+    bins_off_by_chance: float
 
 
 @table("corp")
@@ -65,13 +67,15 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     yield from bins
     given, won = favourites(games)
     gap = interval(mean(given - won), games.pairings)
+    judged = sum(row.status != Verdict.TOO_FEW_GAMES for row in bins)
     yield Confidence(
         n=len(games),
         favourite_chance=given.mean(),
         favourite_won=won.mean(),
         gap=gap,
         verdict=CONFIDENCE.judge(gap),
-        bins_judged=sum(row.status != Verdict.TOO_FEW_GAMES for row in bins),
+        bins_judged=judged,
+        bins_off_by_chance=ALPHA * judged,
         bins_off=sum(row.status in (Verdict.LESS_OFTEN, Verdict.MORE_OFTEN) for row in bins),
     )
     lost, earned, uncertainty = np.sum(

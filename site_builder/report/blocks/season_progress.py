@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from site_builder.report.draft import Draft
-from site_builder.report.rows import Row, TypedRow, table
+from site_builder.report.rows import NO_INTERVAL, Row, TypedRow, table
 from site_builder.report.verdicts import BIAS, MIN_GAMES_FOR_VERDICT, Verdict, judge_sigma
 from site_builder.scoring.scored import Scored
 from site_builder.scoring.summarise import FIGURES, Summary, summarise
 from site_builder.stats import Ints
 from site_builder.stats.intervals import Interval, interval
+from site_builder.stats.sequential import ALPHA
 from site_builder.stats.statistics import difference
 
 MEAN_GATE_TOLERANCE = 0.005
@@ -68,6 +69,9 @@ class Gates(TypedRow, kw_only=True):
     next_cutoff: int | None = None
     sd_z_to_next_cutoff: float = np.nan
     status_to_next_cutoff: Verdict | None = None
+    # The games from the σ gate up to this count are off, though the row that they start is not.
+    sigma_off_until: int | None = None
+    sd_z_while_off: float = np.nan
     off_again_at: int | None = None
     rmse: Interval
     bias: Interval
@@ -134,7 +138,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         resamples_teams=bias.resamples_teams,
         buckets_judged=len(judged),
         buckets_off=sum(row.status in IS_OFF for row in judged),
-        buckets_off_by_chance=0.05 * len(judged),
+        buckets_off_by_chance=ALPHA * len(judged),
     )
 
 
@@ -190,14 +194,20 @@ def _sigma_gate(season: _Season, cumulative: list[Cumulative]) -> Row:
         ):
             continue
         later = cumulative[position + 1 :]
-        gate = {
+        gate: Row = {
             "sigma_gate": row.cutoff,
             "sigma_gate_is_loose": max(1 - row.sd_z.low, row.sd_z.high - 1) > LOOSE_INTERVAL,
             "off_again_at": next((other.cutoff for other in later if other.status in IS_OFF), None),
         }
         if not later:
             return gate
-        sd_z = Summary(season.games.part(season.between(row.cutoff, later[0].cutoff))).interval("sd_z")
+        ends = {later[0].cutoff, max(later[0].cutoff, EARLY_GAMES)}
+        firsts = summarise(season.games, {end: season.between(row.cutoff, end) for end in sorted(ends)})
+        found = {end: summary.interval("sd_z") for end, summary in firsts.items()}
+        for end, sd_z in found.items():
+            if judge_sigma(sd_z) in IS_OFF:
+                gate |= {"sigma_off_until": end, "sd_z_while_off": sd_z.value}
+        sd_z = found.get(later[0].cutoff, NO_INTERVAL)
         return gate | {
             "next_cutoff": later[0].cutoff,
             "sd_z_to_next_cutoff": sd_z.value,

@@ -33,6 +33,12 @@ class State(StrEnum):
     COMPARED = auto()
 
 
+class Timing(StrEnum):
+    CLOSING = auto()
+    PRE_CLOSING = auto()
+    MIXED = auto()
+
+
 @table("market_state")
 class MarketState(TypedRow, kw_only=True):
     state: State
@@ -43,6 +49,7 @@ class MarketState(TypedRow, kw_only=True):
     # Of the settled matches with usable odds, those whose last quote is marked as an opening one.
     n_priced: int
     n_pre_closing: int
+    timing: Timing
     fixed_spread: bool
     fixed_total: bool
 
@@ -198,9 +205,16 @@ def _state(draft: Draft, compared: int) -> MarketState:
         state = State.NO_JOIN if unjoined else State.NO_LINES
     else:
         state = State.COMPARED if compared >= MIN_GAMES_FOR_VERDICT else State.TOO_FEW_GAMES
+    priced = ~np.isnan([of.settled.market_chances[f.HOME], *(line.close for line in of.settled.lines)])
+    early = priced & of.settled.of_match(market.pre_closing)
     return MarketState(
-        n_priced=int(of.settled.of_match(market.is_priced).sum()),
-        n_pre_closing=int(of.settled.of_match(market.pre_closing).any(axis=0).sum()),
+        n_priced=int(priced.any(axis=0).sum()),
+        n_pre_closing=int(early.any(axis=0).sum()),
+        timing=Timing.CLOSING
+        if not early.any()
+        else Timing.PRE_CLOSING
+        if (early == priced).all()
+        else Timing.MIXED,
         state=state,
         n_quotes=len(market.quote_match),
         n_quotes_unjoined=unjoined,
