@@ -89,7 +89,7 @@ def _by_day(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
         near["day"].between(ours["day"].min(), ours["day"].max())
         & near["our_day"].between(theirs["day"].min(), theirs["day"].max()),
     )
-    if _is_habit(is_shifted[is_inside]):
+    if is_habit(is_shifted[is_inside]):
         return near
     if (is_doubtful := is_shifted & ~is_inside).any():
         if not (_has_series(theirs) or _has_series(ours)):
@@ -102,13 +102,13 @@ def _by_day(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([near, same_day])
 
 
-def _is_habit(flags: pd.Series) -> bool:
+def is_habit(flags: pd.Series) -> bool:
     return bool(flags.sum() >= max(MIN_HABIT_GAMES, MIN_HABIT_SHARE * len(flags)))
 
 
 def _has_series(games: pd.DataFrame) -> bool:
     """Whether the same teams often meet on consecutive days."""
-    return _is_habit(games.sort_values("day").groupby(TEAMS)["day"].diff() == DAY)
+    return is_habit(games.sort_values("day").groupby(TEAMS)["day"].diff() == DAY)
 
 
 def _all_of_run(pairs: pd.DataFrame, flags: pd.Series) -> pd.Series:

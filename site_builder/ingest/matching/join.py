@@ -129,7 +129,10 @@ def _by_teams(games: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> Ints
     crossed = pair_up(_other_way_round(dated.drop(straight.index)), our_dated, same_dates)
     # Away from a neutral site, the sides turned round on another day are the return game.
     is_same_day = games["day"].to_numpy()[crossed.index] == ours["day"].to_numpy()[crossed]
-    crossed = crossed[is_same_day | (ours["neutral"].to_numpy()[crossed] != 0)]
+    may_be_neutral = (ours["neutral"].to_numpy()[crossed] != 0) & (
+        games["neutral"].to_numpy()[crossed.index] != 0
+    )
+    crossed = crossed[is_same_day | (may_be_neutral & ~crossed.isin(straight))]
     match = pd.concat([straight, crossed]).reindex(games.index, fill_value=-1).to_numpy(copy=True)
     if len(dated) < len(games) or len(our_dated) < len(ours):
         pairs = _without_dates(games[match < 0], ours[~ours.index.isin(match)])

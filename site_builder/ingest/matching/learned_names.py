@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from site_builder.ingest.matching.days import DAY, days_of
+from site_builder.ingest.matching.days import DAY, days_of, is_habit
 from site_builder.ingest.matching.join import Joined, find_matches, team_codes
 from site_builder.ingest.matching.likeness import alike_pairs
 from site_builder.ingest.matching.team_names import followed_by, renamed
@@ -34,6 +34,9 @@ def join_learning(
 def propose_names(rows: pd.DataFrame, matches: pd.DataFrame, joined: Joined) -> dict[str, str]:
     """Spellings, each in one file only, that meet one opponent on the same day. It may be a replacement."""
     if not (unjoined := _unjoined(rows, matches, joined)):
+        return {}
+    # Where the files date games differently, the same day may be the opponent's next game.
+    if is_habit(pd.Series(days_of(rows) != days_of(matches)[joined.match])[joined.match >= 0]):
         return {}
     theirs, ours, all_theirs, all_ours = *unjoined, appearances(rows), appearances(matches)
     pairs = _same_rival(theirs, ours)
