@@ -214,3 +214,12 @@ def test_group_column_of_one_file_is_a_category_of_the_ledger(project):
     project.write("r.csv", "date,home,away,score\n2026-01-10,A,B,1-0\n2026-01-03,C,B,1-0\n")
     column = dataset_of("a.csv", results=["r.csv"], group_by=("version",)).ledger["group:version"]
     assert (column.dtype, column.dropna().tolist()) == ("category", ["v2"])
+
+
+def test_game_missing_from_a_series_does_not_take_its_neighbours_result(project, series):
+    # Of one series, the ledger has only the second game and the results only the third.
+    ledger, results = series.drop([18, 20]), series.drop([18, 19])
+    found = settled(
+        project, ledger[["date", "home", "away", "p_home"]], results.drop(columns=["kickoff", "p_home"])
+    )
+    assert found["home_score"].fillna(0).tolist() == ledger["home_score"].mask(ledger.index == 19, 0).tolist()

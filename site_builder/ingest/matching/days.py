@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from site_builder.schema import fields as f
+from site_builder.stats import Bools
 
 DAY = 24 * f.HOUR
 # The most that a time typed without its zone can be out by.
@@ -82,7 +83,8 @@ def _by_stated_day(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
 def _by_day(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
     """Games a day apart are one game, unless they may be two games of a series."""
     near = _in_order(theirs, ours, reach=1)
-    is_shifted = near["day"] != near["our_day"]
+    shift = near["day"] - near["our_day"]
+    is_shifted = shift != 0 * DAY
     # Where one file stops, its last game and the other's next look like one game under two dates.
     is_inside = _all_of_run(
         near,
@@ -90,11 +92,11 @@ def _by_day(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
         & near["our_day"].between(theirs["day"].min(), theirs["day"].max()),
     )
     if is_habit(is_shifted[is_inside]):
-        return near
-    if (is_doubtful := is_shifted & ~is_inside).any():
-        if not (_has_series(theirs) or _has_series(ours)):
-            is_doubtful &= near["settled"] & (near["time"].dt.floor("D") < near["our_day"])
-        near = near[_all_of_run(near, ~is_doubtful)]
+        is_usual = shift == shift[is_shifted & is_inside].mode()[0]
+        return near[_all_of_run(near, ~is_shifted | is_usual | ~_amid_series(near, theirs, ours))]
+    if is_shifted.any():
+        is_last_result = ~is_inside & near["settled"] & (near["time"].dt.floor("D") < near["our_day"])
+        near = near[_all_of_run(near, ~is_shifted | ~(is_last_result | _amid_series(near, theirs, ours)))]
     same_day = _in_order(*_without(near, theirs, ours), reach=0)
     if len(near) + len(same_day) < MIN_HABIT_GAMES:
         # So few games cannot show whether a bare date is the local day or the day in UTC.
@@ -106,9 +108,14 @@ def is_habit(flags: pd.Series) -> bool:
     return bool(flags.sum() >= max(MIN_HABIT_GAMES, MIN_HABIT_SHARE * len(flags)))
 
 
-def _has_series(games: pd.DataFrame) -> bool:
-    """Whether the same teams often meet on consecutive days."""
-    return is_habit(games.sort_values("day").groupby(TEAMS)["day"].diff() == DAY)
+def _amid_series(pairs: pd.DataFrame, *tables: pd.DataFrame) -> Bools:
+    """Whether each pair is within a week of several games whose teams had also met the day before."""
+    in_series = [
+        games.loc[games.sort_values("day").groupby(TEAMS)["day"].diff() == DAY, "day"] for games in tables
+    ]
+    days = np.sort(np.concatenate(in_series))
+    before, after = (days.searchsorted(pairs["day"] + reach * DAY) for reach in (-7, 8))
+    return np.asarray(after - before >= MIN_HABIT_GAMES)
 
 
 def _all_of_run(pairs: pd.DataFrame, flags: pd.Series) -> pd.Series:

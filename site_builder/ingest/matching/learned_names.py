@@ -113,14 +113,22 @@ def appearances(table: pd.DataFrame, wanted: Bools | None = None) -> pd.DataFram
     return pd.concat([games, games.rename(columns={"team": "rival", "rival": "team"})], ignore_index=True)
 
 
-def _within_a_day(table: pd.DataFrame) -> pd.DataFrame:
-    return pd.concat([table.assign(day=table["day"] + shift * DAY) for shift in (-1, 0, 1)])
-
-
 def _is_near(one: pd.DataFrame, other: pd.DataFrame, keys: Sequence[str]) -> Bools:
     """Whether the other table has the same `keys` within a day."""
-    near = _within_a_day(other[["day", *keys]]).drop_duplicates()
-    return np.asarray(one[["day", *keys]].merge(near.assign(found=True), how="left")["found"].notna())
+    # One number stands for a day and the keys, which is several times as fast to look up.
+    ones, others = (
+        table["day"].to_numpy().astype("datetime64[D]").astype(np.int64) for table in (one, other)
+    )
+    a_day = 1
+    for key in keys:
+        size = 1 + int(max(one[key].to_numpy().max(initial=0), other[key].to_numpy().max(initial=0)))
+        ones, others, a_day = (
+            ones * size + one[key].to_numpy(),
+            others * size + other[key].to_numpy(),
+            a_day * size,
+        )
+    known = pd.Index(pd.unique(others))
+    return np.asarray(np.any([known.get_indexer(ones + shift) >= 0 for shift in (-a_day, 0, a_day)], axis=0))
 
 
 def _unshared(theirs: pd.DataFrame, ours: pd.DataFrame, keys: Sequence[str]) -> list[pd.DataFrame]:
@@ -152,7 +160,8 @@ def _alike(theirs: pd.DataFrame, ours: pd.DataFrame, spelling: pd.Index) -> pd.D
     names = spelling.tolist()
     found = alike_pairs(*({code: names[code] for code in table["team"].unique()} for table in (theirs, ours)))
     alike = pd.DataFrame(sorted(found), columns=PAIR, dtype=np.intp)
-    ours = _within_a_day(ours.drop(columns="id")).rename(columns=AS_OURS | {"rival": "our_rival"})
+    ours = ours.drop(columns="id").rename(columns=AS_OURS | {"rival": "our_rival"})
+    ours = pd.concat([ours.assign(day=ours["day"] + shift * DAY) for shift in (-1, 0, 1)])
     meetings = theirs.drop(columns="id").merge(alike).merge(ours)
     meetings = meetings.merge(alike.set_axis(["rival", "our_rival"], axis=1)).drop_duplicates()
     is_shared = meetings.duplicated(["day", "team", "rival"], keep=False)

@@ -43,7 +43,7 @@ def mark_repeats(rows: pd.DataFrame) -> pd.DataFrame:
     )
     if differs.any():
         log.warning(
-            f"{differs.sum():,} forecasts are superseded by another row for the same game. "
+            f"Superseded {differs.sum():,} of {is_live.sum():,} forecasts, as their games were logged again. "
             "If such rows are different models, name them with --map model=COLUMN."
         )
     # Of equal forecasts the first in canonical order is kept, so the order of their lines changes nothing.

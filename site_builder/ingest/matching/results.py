@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from site_builder.ingest.matching.join import Joined, turned
 from site_builder.ingest.matching.match_facts import share_match_facts
@@ -44,4 +46,4 @@ def _not_forecast(others: pd.DataFrame, ledger: pd.DataFrame) -> pd.DataFrame:
     if ledger["season"].notna().any():
         others["season"] = others["season"].where(others["season"].isin(ledger["season"].dropna().unique()))
     others = name_matches(in_canonical_order(others))
-    return others[~others["match_id"].isin(ledger["match_id"])]
+    return others[~np.asarray(pc.is_in(pa.array(others["match_id"]), pa.array(ledger["match_id"])))]
