@@ -122,6 +122,7 @@ def with_games_played(ledger: pd.DataFrame) -> pd.DataFrame:
 
 def _earlier(group: Ints, moment: Ints, counts: np.ndarray) -> Floats:
     """For each row, how many rows of its group that count are at an earlier moment."""
+    # In order of group and moment, it is a running count less its value where the group begins.
     key = group * (moment.max() + 1) + moment
     order = np.argsort(key)
     so_far = np.cumsum(counts[order]) - counts[order]

@@ -83,6 +83,18 @@ def test_shared_id_teaches_a_name_that_joins_a_game_with_no_id(project):
     assert dataset_of("l.csv", results=["r.csv"]).ledger["away_score"].tolist() == [1, 3]
 
 
+@pytest.mark.parametrize(("other", "learned"), [("Bath Owls", {"Bath": "Bath Owls"}), ("Cork", {})])
+def test_id_alone_does_not_merge_two_names_that_both_files_use(project, other, learned):
+    both = f"2,2026-01-14,Bath,Deal,REST\n3,2026-01-18,{other},Deal,REST\n"
+    project.write(
+        "l.csv", "match_id," + FORECASTS + f"1,2026-01-10,Ayr,Bath,REST\n{both}".replace("REST", "0.6")
+    )
+    project.write(
+        "r.csv", "match_id," + RESULTS + f"1,2026-01-10,Ayr,{other},REST\n{both}".replace("REST", "2,1")
+    )
+    assert dataset_of("l.csv", results=["r.csv"]).learned_names == learned
+
+
 def test_files_that_number_their_own_rows_join_by_teams(project):
     games = [("Ayr", "Bath"), ("Cork", "Deal"), ("Ely", "Frome")]
     ours = [f"{n},2026-01-10,{home},{away},0.6\n" for n, (home, away) in enumerate(games)]

@@ -14,7 +14,7 @@ from site_builder.ingest.matching.join import Joined
 from site_builder.ingest.matching.kickoffs import check_quote_times, check_zones, with_exact_kickoffs
 from site_builder.ingest.matching.learned_names import join_learning, propose_names
 from site_builder.ingest.matching.logs import one_ledger
-from site_builder.ingest.matching.match_ids import in_order_of_matches
+from site_builder.ingest.matching.match_ids import SORT_KEYS, in_order_with_quotes
 from site_builder.ingest.matching.repeats import mark_repeats
 from site_builder.ingest.matching.results import with_results
 from site_builder.ingest.matching.team_names import as_categories, followed_by, renamed, resolve_sides
@@ -119,7 +119,7 @@ def _settled(ledger: pd.DataFrame, joiner: _Joiner) -> pd.DataFrame:
 
 def _quoted(ledger: pd.DataFrame, joiner: _Joiner) -> tuple[pd.DataFrame, pd.DataFrame]:
     """With the kickoffs that the odds give, and every file's quotes."""
-    parts, was_date = [], ledger["kickoff_is_date"].sum() + ledger["kickoff"].isna().sum()
+    parts, before = [], ledger[SORT_KEYS]
     for index, file in enumerate(joiner.files):
         # The first file gives the table its columns, even with no quotes.
         if index and file.quotes.empty:
@@ -136,12 +136,7 @@ def _quoted(ledger: pd.DataFrame, joiner: _Joiner) -> tuple[pd.DataFrame, pd.Dat
     check_quote_times(quotes, matches, joiner.files, joiner.options.timezone)
     missed = quotes[quotes["match"] < 0]
     report_quotes(missed, matches, f"{len(missed):,} of {len(quotes):,} quotes join no match")
-    if joiner.learned or was_date > ledger["kickoff_is_date"].sum() + ledger["kickoff"].isna().sum():
-        ledger = in_order_of_matches(ledger.assign(was=ledger["match"]))
-        renumbered = np.full(len(matches) + 1, -1)
-        renumbered[ledger.pop("was")] = ledger["match"]
-        quotes["match"] = renumbered[quotes["match"]]
-    return ledger, quotes
+    return (ledger, quotes) if ledger[SORT_KEYS].equals(before) else in_order_with_quotes(ledger, quotes)
 
 
 def _own_matches(ledger: pd.DataFrame, file: int, length: int) -> Joined:

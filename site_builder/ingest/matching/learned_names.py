@@ -61,13 +61,12 @@ def _learn(rows: pd.DataFrame, matches: pd.DataFrame, joined: Joined) -> dict[st
     theirs, ours, all_theirs, all_ours = *unjoined, appearances(rows), appearances(matches)
     for _ in range(MAX_ROUNDS):
         by_rivals = _same_rival(theirs, ours)
-        pairs = pd.concat(
-            [by_rivals[by_rivals["rivals"] > 1], _same_id(theirs, ours), _alike(theirs, ours, spelling)]
-        )
-        pairs = pairs.groupby(PAIR, as_index=False)["games"].sum()
-        # Two names that are both in both files are two teams.
-        pairs = pairs[~(pairs["team"].isin(all_ours["team"]) & pairs["twin"].isin(all_theirs["team"]))]
-        pairs = _one_each(_never_clashing(pairs, theirs, ours, all_theirs, all_ours))
+        rules = [by_rivals[by_rivals["rivals"] > 1], _same_id(theirs, ours), _alike(theirs, ours, spelling)]
+        pairs = pd.concat(rules).groupby(PAIR, as_index=False)["games"].agg(games="sum", rules="size")
+        pairs = _never_clashing(pairs, theirs, ours, all_theirs, all_ours)
+        # Two names that are both in both files are likely to be two teams, so one rule is not enough.
+        in_both = pairs["team"].isin(all_ours["team"]) & pairs["twin"].isin(all_theirs["team"])
+        pairs = _one_each(pairs[~in_both | (pairs["rules"] > 1)])
         if pairs.empty:
             break
         # The ledger's spelling is kept. Where it has both, the one that the files share is.
@@ -185,7 +184,11 @@ def _never_clashing(
 
     def clashes(one: pd.DataFrame, other: pd.DataFrame) -> pd.Series:
         same_day = one.merge(other, on=["pair", "day"])
-        return same_day.loc[same_day["rival_x"] != same_day["rival_y"], "pair"]
+        rivals = pd.MultiIndex.from_frame(same_day[["rival_x", "rival_y"]])
+        may_be_one = (same_day["rival_x"] == same_day["rival_y"]) | rivals.isin(
+            pd.MultiIndex.from_frame(pairs[PAIR])
+        )
+        return same_day.loc[~may_be_one, "pair"]
 
     within = [clashes(games_of("team", table), games_of("twin", table)) for table in (all_theirs, all_ours)]
     # Between files, only an opponent that both spell alike is known to be a different one.

@@ -16,6 +16,7 @@ from site_builder.ingest.matching.kickoffs import check_zones
 from site_builder.ingest.matching.learned_names import join_learning
 from site_builder.ingest.matching.match_facts import share_match_facts
 from site_builder.ingest.matching.match_ids import (
+    SORT_KEYS,
     in_canonical_order,
     in_order_of_matches,
     name_matches,
@@ -87,9 +88,10 @@ def _with_matches(rows: pd.DataFrame) -> pd.DataFrame:
     named = number_matches(name_matches(in_canonical_order(rows)))
     ledger = share_match_facts(named)
     # The rows were sorted before their gaps were filled, and with no fixture it is the id that orders them.
-    keys = ["kickoff", "settled_at", "home", "away"]
     is_ordered_by_new_id = ~named["id_given"] & named[["kickoff", "home", "away"]].isna().any(axis=1)
-    is_in_order = not is_ordered_by_new_id.any() and (ledger is named or ledger[keys].equals(named[keys]))
+    is_in_order = not is_ordered_by_new_id.any() and (
+        ledger is named or ledger[SORT_KEYS].equals(named[SORT_KEYS])
+    )
     return ledger if is_in_order else in_order_of_matches(ledger)
 
 

@@ -15,6 +15,8 @@ log = logging.getLogger(__name__)
 
 FORECAST = list(f.FORECAST_FIELDS)
 RESULT = list(f.RESULT_FIELDS)
+# The leading keys of the canonical order, which other rows and files may fill in.
+SORT_KEYS = ["kickoff", "settled_at", "home", "away"]
 
 
 def in_canonical_order(rows: pd.DataFrame) -> pd.DataFrame:
@@ -111,3 +113,13 @@ def number_matches(rows: pd.DataFrame) -> pd.DataFrame:
 def in_order_of_matches(rows: pd.DataFrame) -> pd.DataFrame:
     """For rows whose ids, teams or kickoffs have changed: a snapshot of them must sort the same way."""
     return number_matches(in_canonical_order(rows))
+
+
+def in_order_with_quotes(ledger: pd.DataFrame, quotes: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """As `in_order_of_matches`, with each quote's `match` following."""
+    ordered = in_canonical_order(ledger)
+    ledger = number_matches(ordered)
+    # The last place serves the quotes that join no match.
+    number = np.full(ordered["match"].max() + 2, -1)
+    number[ordered["match"]] = ledger["match"]
+    return ledger, quotes.assign(match=number[quotes["match"]])
