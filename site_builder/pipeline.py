@@ -14,6 +14,7 @@ from site_builder.report.assemble import Report, build_report
 from site_builder.scoring.games import Games, join_games
 from site_builder.site.download import write_download
 from site_builder.site.ledger_parts import ledger_parts
+from site_builder.site.missing import log_what_to_add
 from site_builder.site.publish import check_destination, publish
 from site_builder.snapshot.read import open_source
 
@@ -44,19 +45,22 @@ def write_site(
         download = background.submit(write_download, games, spool())
         report = get_report()
         parts = ledger_parts(download.result(), spool)
-        files = _pages(project, report, settings, studio, parts)
+        files = _pages(project, report, games, settings, studio, parts)
         publish({**files, **parts}, out, project)
     source = f"snapshot {report['snapshot']['id']}" if report["snapshot"]["sealed"] else "unsealed files"
     pages = sum(name.endswith(".html") for name in files)
     log.info(f"Built {pages} pages from {source}. Open {out / 'index.html'}")
+    log_what_to_add(report)
 
 
 def _pages(
-    project: Path, report: Report, settings: Settings, studio: Studio, parts: Collection[str]
+    project: Path, report: Report, games: Games, settings: Settings, studio: Studio, parts: Collection[str]
 ) -> dict[str, bytes]:
     # Imported late, so that `report` never loads them and a build's charts start sooner.
+    from site_builder.site.games.pages import GamePages
     from site_builder.site.render import render_site
     from site_builder.site.sources import load_sources
     from site_builder.site.templating import Templates
 
-    return render_site(report, settings.appearance, Templates(load_sources(project)), studio, parts)
+    templates = Templates(load_sources(project))
+    return render_site(report, GamePages(games, report), settings.appearance, templates, studio, parts)

@@ -16,6 +16,7 @@ from site_builder.project.overrides import DEFAULT_NAMES
 from site_builder.project.settings import Settings
 from site_builder.report.assemble import Report
 from site_builder.site.download import ledger_download
+from site_builder.site.games.pages import GamePages
 from site_builder.site.ledger_parts import in_memory
 from site_builder.site.render import render_site
 from site_builder.site.sources import load_sources
@@ -36,7 +37,7 @@ class Preview:
         self._data_paths = [project / name for name in source]
         self._seen_data: object = None
         self._seen_prose: object = None
-        self._computed: tuple[Report, dict[str, bytes], Settings] | None = None
+        self._computed: tuple[Report, GamePages, dict[str, bytes], Settings] | None = None
         self._templates: Templates | None = None
         self.files: dict[str, bytes] = {}
         self.error: str | None = None
@@ -71,7 +72,7 @@ class Preview:
                 paths += data_files(source)
         return _stamps(paths)
 
-    def _compute(self) -> tuple[Report, dict[str, bytes], Settings]:
+    def _compute(self) -> tuple[Report, GamePages, dict[str, bytes], Settings]:
         settings = self._load_settings()
         options = settings.reading
         named = (*self._source, *options.ledger, *options.odds, *options.results, options.tournament)
@@ -79,14 +80,17 @@ class Preview:
         self._seen_data = self._data_stamps()
         snapshot = open_source(self._project, self._source, options)
         edition = edition_of(snapshot, settings.scoring, self._studio.start)
-        self._computed = edition.report, in_memory(ledger_download(edition.games)), settings
+        games = GamePages(edition.games, edition.report)
+        self._computed = edition.report, games, in_memory(ledger_download(edition.games)), settings
         return self._computed
 
-    def _render(self, report: Report, ledger: dict[str, bytes], settings: Settings) -> dict[str, bytes]:
+    def _render(
+        self, report: Report, games: GamePages, ledger: dict[str, bytes], settings: Settings
+    ) -> dict[str, bytes]:
         sources = load_sources(self._project)
         self._templates = self._templates or Templates(sources)
         self._templates.sources = sources
-        return render_site(report, settings.appearance, self._templates, self._studio, ledger) | ledger
+        return render_site(report, games, settings.appearance, self._templates, self._studio, ledger) | ledger
 
 
 def _visible_files(root: Path) -> Iterator[Path]:

@@ -18,6 +18,7 @@ from site_builder.site import BUILD_RECORD, reshape
 from site_builder.site.assets import is_document
 from site_builder.site.blocks import Blocks
 from site_builder.site.draft import Draft
+from site_builder.site.games.pages import GAMES_URL, GamePages, team_frame
 from site_builder.site.glossary_page import GLOSSARY_URL, Places, WhereLines, moved_down
 from site_builder.site.links import check_links
 from site_builder.site.prose import ProseError, Stash, add_links, to_html
@@ -34,19 +35,21 @@ MAX_SWITCHER_LINKS = 300
 
 def render_site(
     report: Report,
+    games: GamePages,
     appearance: Appearance,
     templates: Templates,
     studio: Studio,
     ledger_parts: Collection[str],
 ) -> dict[str, bytes]:
     """Every file but the parts of the ledger's download, which may be too large to hold in memory."""
-    return _Site(report, appearance, templates, studio, list(ledger_parts)).files()
+    return _Site(report, games, appearance, templates, studio, list(ledger_parts)).files()
 
 
 class _Site:
     def __init__(
         self,
         report: Report,
+        games: GamePages,
         appearance: Appearance,
         templates: Templates,
         studio: Studio,
@@ -54,11 +57,14 @@ class _Site:
     ) -> None:
         self.report, self.appearance, self.templates, self.studio = report, appearance, templates, studio
         self.sources, self.ledger_parts = templates.sources, ledger_parts
-        self.views = split_report(report)
+        self.games, self.views = games, split_report(report)
+        self.leaders = {view.competition: view for view in self.views if view.leads}
         self.table_files = TableFiles(report["tables"], self.views)
         self._has_glossaries = any(
             page.url == GLOSSARY_URL and page.each_model for page in self.sources.pages
         )
+        # A project's own games.md may be one page for the whole site.
+        self._has_games_pages = any(page.url == GAMES_URL and page.each_model for page in self.sources.pages)
         self._view_links = cache(self._view_links_from)
 
     def files(self) -> dict[str, bytes]:
@@ -67,7 +73,7 @@ class _Site:
             self._draft(page, view)
             for view in self.views
             for page in pages
-            if page.url != GLOSSARY_URL and (page.each_model or not view.folder)
+            if page.url != GLOSSARY_URL and page.is_made_for(view)
         ]
         for page in pages:
             if page.url == GLOSSARY_URL:
@@ -77,8 +83,11 @@ class _Site:
             for folder, reachable in self._reachable(drafts).items()
         }
         html = {draft.url: self._page(draft, navigation[draft.view.folder]) for draft in drafts}
+        frames = [self._team_frame(view) for view in self.leaders.values() if self.games.urls(view)]
+        html |= {frame.url: self._page(frame, navigation[frame.view.folder]) for frame in frames}
+        team_urls = [url for frame in frames for url in self.games.urls(frame.view)]
         listed = [entry["url"] for entries in navigation.values() for entry in entries]
-        files = self.table_files.files | self._data_files(listed)
+        files = self.table_files.files | self._data_files(listed + team_urls)
 
         own = {*files, *html, *self.ledger_parts}
         offered = {*self.sources.copied, *filter(is_document, self.sources.other_files)}
@@ -86,9 +95,19 @@ class _Site:
             raise InputError(
                 *(f"{path}: the site writes a file of this name itself. Rename yours." for path in clashes)
             )
-        written_in = {draft.url: draft.page.template for draft in drafts}
-        html, linked = check_links(html, written_in, own | offered, self.sources)
+        written_in = {draft.url: draft.page.template for draft in (*drafts, *frames)}
+        html, linked = check_links(html, written_in, {*own, *offered, *team_urls}, self.sources)
+        for frame in frames:
+            files |= self.games.team_pages(self.templates, frame, html.pop(frame.url))
+        # The project's own page for a team comes last, and so takes the place of ours.
         return files | self._project_files(linked) | {url: text.encode() for url, text in html.items()}
+
+    def _team_frame(self, leader: View) -> Draft:
+        page, body = team_frame()
+        stash = Stash()
+        # With one view there is no switcher, whose links would be repeated for every team.
+        context = self._context(page, leader, stash) | {"views": [leader]}
+        return Draft(page, leader, body, [], stash, context, in_nav=False)
 
     def _project_files(self, linked: set[str]) -> dict[str, bytes]:
         files = dict(self.sources.copied)
@@ -104,10 +123,13 @@ class _Site:
 
     def _context(self, page: Page, view: View, stash: Stash) -> dict[str, Any]:
         root = "../" * (view.folder + page.url).count("/")
+        leader = self.leaders[view.competition]
         return {
             **view.figures(),
             **Blocks(self.templates, self.studio, stash, view, root, self.table_files).functions(),
+            **self.games.functions(self.templates, stash, view, leader, root),
             **reshape.FUNCTIONS,
+            "games_url": root + (leader.folder if self._has_games_pages else "") + GAMES_URL,
             "report": self.report,
             "snapshot": self.report["snapshot"],
             "site": self.appearance,
@@ -115,7 +137,6 @@ class _Site:
             "view": view,
             "views": self.views,
             "figures": self._figures,
-            "word": self.sources.words,
             "glossary": self.sources.glossary,
             "ledger_parts": self.ledger_parts,
         }
@@ -137,13 +158,17 @@ class _Site:
         return Draft(page, view, html, sections, stash, context, in_nav)
 
     def _glossaries(self, page: Page, drafts: list[Draft]) -> list[Draft]:
+        # A copy of the Glossary links to the pages beside it and to those at the top of the site.
+        drafts = [draft for draft in drafts if not draft.page.each_competition]
         places = {
             folder: Places(self.sources.glossary, reachable, is_leading=not folder)
             for folder, reachable in self._reachable(drafts).items()
         }
         lines = WhereLines()
         first = self._draft(page, self.views[0], where=places[""].of, where_line=lines.leave_gap)
-        beside = {other.url for other in self.sources.pages if other.each_model}
+        beside = {
+            other.url for other in self.sources.pages if other.each_model and not other.each_competition
+        }
         copies = []
         for view in self.views if page.each_model else self.views[:1]:
             body = lines.body(first, places[view.folder])
@@ -160,11 +185,15 @@ class _Site:
         return known[name].figures()
 
     def _reachable(self, drafts: list[Draft]) -> dict[str, list[Draft]]:
-        """By each view's folder, in order: its own pages, and those that all views share."""
+        """By each view's folder, in order: its own pages, its competition's, and those that all share."""
         reachable: dict[str, list[Draft]] = {view.folder: [] for view in self.views}
         for draft in sorted(drafts, key=lambda draft: (draft.page.order, draft.page.url)):
-            for folder in [draft.view.folder] if draft.page.each_model else reachable:
-                reachable[folder].append(draft)
+            if draft.page.each_competition:
+                readers = [view for view in self.views if view.competition == draft.view.competition]
+            else:
+                readers = [draft.view] if draft.page.each_model else self.views
+            for view in readers:
+                reachable[view.folder].append(draft)
         return reachable
 
     def _page(self, draft: Draft, navigation: list[dict[str, str]]) -> str:
@@ -186,13 +215,15 @@ class _Site:
         """List items for this page in every view. Made once a page, since the cost is the views squared."""
         root = draft.context["root"]
         own = f'href="{root}{quote(draft.url)}"'
-        return Markup(self._view_links(root, draft.page.url).replace(own, f'{own} aria-current="true"'))
+        return Markup(self._view_links(root, draft.page).replace(own, f'{own} aria-current="true"'))
 
-    def _view_links_from(self, root: str, url: str) -> str:
+    def _view_links_from(self, root: str, page: Page) -> str:
+        """A view that lacks this page is entered by its overview."""
         return "".join(
             f'<li><a href="{root}{quote(view.folder + url)}">'
             f"{escape(printable(f'{view.competition} · {view.model}'))}</a></li>\n"
             for view in self.views[:MAX_SWITCHER_LINKS]
+            for url in [page.url if page.is_made_for(view) else "index.html"]
         )
 
     def _data_files(self, urls: list[str]) -> dict[str, bytes]:

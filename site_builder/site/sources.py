@@ -14,6 +14,7 @@ from site_builder.project.yaml_nodes import parse_yaml
 from site_builder.site.assets import is_asset, is_document
 from site_builder.site.glossary import Glossary, load_glossary
 from site_builder.site.tables import TableLayout, load_layouts
+from site_builder.site.views import View
 
 FRONT_MATTER = re.compile(r"---\n(.*?\n)?---\n", re.DOTALL)
 ESSAY_ORDER = 50
@@ -29,8 +30,13 @@ class Page:
     description: str | None
     order: float
     each_model: bool
+    # Of the copies that `each_model` asks for, only that of each competition's leading model is made.
+    each_competition: bool
     leads_with_findings: bool
     in_nav: str | None
+
+    def is_made_for(self, view: View) -> bool:
+        return view.leads if self.each_competition else self.each_model or not view.folder
 
 
 @dataclass(frozen=True)
@@ -115,19 +121,30 @@ def _split_page(name: str, path: Path) -> tuple[Page, str]:
     front = FRONT_MATTER.match(text)
     header = front[0] if front else ""
     entries = parse_yaml(header.removesuffix("---\n"), str(path)).mapping(
-        ("title", "description", "order", "each_model", "leads_with_findings", "in_nav")
+        ("title", "description", "order", "each_model", "each_competition", "leads_with_findings", "in_nav")
     )
     title, description, in_nav = (
         entries[key].text() if key in entries else None for key in ("title", "description", "in_nav")
     )
     order = entries["order"].number() if "order" in entries else ESSAY_ORDER
-    each_model, findings = (
-        key in entries and entries[key].flag() for key in ("each_model", "leads_with_findings")
+    each_model, each_competition, findings = (
+        key in entries and entries[key].flag()
+        for key in ("each_model", "each_competition", "leads_with_findings")
     )
     url = name.removeprefix("content/").removesuffix(".md") + ".html"
     # Blank lines stand in for the front matter, so that errors give true line numbers.
     body = "\n" * header.count("\n") + text[len(header) :]
-    return Page(name, url, title, description, order, each_model, findings, in_nav), body
+    return Page(
+        name,
+        url,
+        title,
+        description,
+        order,
+        each_model or each_competition,
+        each_competition,
+        findings,
+        in_nav,
+    ), body
 
 
 def _fingerprint(files: Iterable[tuple[str, Path]]) -> str:

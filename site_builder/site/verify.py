@@ -13,8 +13,10 @@ from site_builder.diff.figures import changed_cells, same
 from site_builder.errors import InputError, NewerFormatError, printable, quietly
 from site_builder.project.settings import Reading, recorded_appearance, recorded_scoring
 from site_builder.report.assemble import Report
+from site_builder.scoring.games import Games
 from site_builder.site import BUILD_RECORD
 from site_builder.site.download import ledger_download
+from site_builder.site.games.pages import GamePages
 from site_builder.site.ledger_parts import in_memory
 from site_builder.site.publish import read_inventory
 from site_builder.site.read_back import read_build_record, read_report
@@ -37,7 +39,7 @@ def site_faults(project: Path, site: Path, manifests: list[Manifest]) -> list[st
         if faults := list(_report_faults(site / "report.json", published, edition.report)):
             return faults
         ledger = in_memory(ledger_download(edition.games))
-        expected = _pages(project, site, published, list(ledger)) | ledger
+        expected = _pages(project, site, published, edition.games, list(ledger)) | ledger
     except NewerFormatError:
         raise
     except InputError as error:
@@ -73,7 +75,9 @@ def _report_faults(path: Path, published: Report, true: Report) -> Iterator[str]
         yield f"{path}: its history is not the snapshot's."
 
 
-def _pages(project: Path, site: Path, published: Report, ledger_parts: list[str]) -> dict[str, bytes]:
+def _pages(
+    project: Path, site: Path, published: Report, games: Games, ledger_parts: list[str]
+) -> dict[str, bytes]:
     """Made again from the published report, which has just been checked, so that they match exactly."""
     sources, record = load_sources(project), read_build_record(site)
     if published["builder"] != __version__ or not sources.fingerprints().items() <= record.items():
@@ -84,7 +88,9 @@ def _pages(project: Path, site: Path, published: Report, ledger_parts: list[str]
         return {}
     appearance = recorded_appearance(record["appearance"], str(site / BUILD_RECORD))
     with Studio() as studio:
-        return render_site(published, appearance, Templates(sources), studio, ledger_parts)
+        return render_site(
+            published, GamePages(games, published), appearance, Templates(sources), studio, ledger_parts
+        )
 
 
 def _file_faults(site: Path, expected: dict[str, bytes], inventory: dict[str, str]) -> Iterator[str]:

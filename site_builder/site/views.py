@@ -22,6 +22,11 @@ class View:
     tables: Tables
     timezone: str
 
+    @property
+    def leads(self) -> bool:
+        """Whether this model's pages stand for its competition."""
+        return bool(self.tables["summary"][0]["leads"])
+
     def figures(self) -> dict[str, Any]:
         single = {name: next(iter(self.tables[name]), None) for name in SINGLE_ROWS}
         return {"competition": self.competition, "model": self.model, "tables": self.tables, **single}
