@@ -18,8 +18,9 @@ from site_builder.project.disk import replace_file
 from site_builder.project.settings import Settings
 from site_builder.project.wording import load_wording
 from site_builder.report.assemble import report_json
+from site_builder.site.publish import INVENTORY, read_inventory
 from site_builder.site.read_back import site_edition
-from site_builder.snapshot.manifest import bundle_folders
+from site_builder.snapshot.bundle import bundle_folders
 from site_builder.snapshot.read import find_bundle, load_bundle
 
 log = logging.getLogger(__name__)
@@ -34,6 +35,10 @@ def diff(project: Path, pair: Sequence[str], settings: Settings, html: Path | No
     if html and html.suffix.lower() not in (".html", ".htm"):
         raise InputError(
             f"--html {html}: give a name that ends in .html, so that no other file is overwritten."
+        )
+    if html and _is_built_page(html.resolve()):
+        raise InputError(
+            f"--html {html}: that is a page of a built site. Choose another name, such as diff.html."
         )
     # Arrow and numpy do much of the work without the GIL.
     with quietly(), ThreadPoolExecutor(2) as pool:
@@ -50,6 +55,11 @@ def diff(project: Path, pair: Sequence[str], settings: Settings, html: Path | No
             replace_file(html, render_diff(found, before.report, after.report, project, studio).encode())
         log.info(f"Wrote {html}")
     return found
+
+
+def _is_built_page(path: Path) -> bool:
+    sites = (folder for folder in path.parents if (folder / INVENTORY).exists())
+    return any(path.relative_to(site).as_posix() in read_inventory(site) for site in sites)
 
 
 def _folder(project: Path, name: str) -> Path:

@@ -21,7 +21,7 @@ from site_builder.schema import fields as f
 from site_builder.schema.csv_form import to_csv
 from site_builder.schema.dataset import one_row_a_match
 from site_builder.scoring.seasons import with_seasons
-from site_builder.snapshot.write import json_bytes
+from site_builder.snapshot.documents import json_bytes
 from site_builder.stats.intervals import wilson
 
 log = logging.getLogger(__name__)

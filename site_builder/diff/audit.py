@@ -1,5 +1,7 @@
 """Changes to the record that a reader should know of, each with its match named."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -13,55 +15,62 @@ MAX_NAMED = 200
 PROMISE_CHANGED = "preregistration_changed"
 
 
-def findings(pairs: pd.DataFrame, before: Record, after: Record) -> tuple[list[Row], int]:
-    """What was altered after the fact: up to `MAX_NAMED` of each kind, and how many there are in all."""
-    too_late = pairs[pairs["had_started"]]
+def findings(pairs: pd.DataFrame, before: Record, after: Record) -> tuple[list[Row], Counter[str]]:
+    """What was altered after the fact: up to `MAX_NAMED` of each kind, and how many there are of each."""
+    # Closing odds are not the author's forecasts, and are often published days after the match.
+    too_late = pairs[pairs["had_started"] & (pairs["model"] != f.MARKET_MODEL)]
     kinds = {
         "forecast_rewritten": pairs[pairs["forecasts_rewritten"]],
-        "result_corrected": pairs[pairs["results_corrected"]].drop_duplicates("match_after"),
+        "result_corrected": pairs[pairs["results_corrected"]].drop_duplicates("match"),
         "forecast_removed": too_late[too_late["removed"]],
-        # Closing odds are not the author's forecasts, and are often published days after the match.
-        "forecast_added": too_late[too_late["added"] & (too_late["model"] != f.MARKET_MODEL)],
+        "forecast_added": too_late[too_late["added"]],
     }
     of_promise = promise_changes(before.promise, after.promise)
-    named, total = _named(kinds, before, after)
-    return of_promise + named, len(of_promise) + total
+    named, counts = _named(kinds, before, after)
+    return of_promise + named, Counter({PROMISE_CHANGED: len(of_promise)}) + counts
 
 
-def unproven(pairs: pd.DataFrame, before: Record, after: Record) -> tuple[list[Row], int]:
+def unproven(pairs: pd.DataFrame, before: Record, after: Record) -> tuple[list[Row], Counter[str]]:
     """Edits to matches that started between the two records: nothing shows that the edit came first."""
     rows = pairs[pairs["has_started"] & ~pairs["had_started"] & (pairs["model"] != f.MARKET_MODEL)]
     kinds = {"forecast_updated": rows[rows["forecasts_revised"]], "forecast_withdrawn": rows[rows["removed"]]}
     return _named(kinds, before, after)
 
 
-def _named(kinds: dict[str, pd.DataFrame], before: Record, after: Record) -> tuple[list[Row], int]:
+def _named(kinds: dict[str, pd.DataFrame], before: Record, after: Record) -> tuple[list[Row], Counter[str]]:
     named = []
     for kind, rows in kinds.items():
-        if rows.empty:
-            continue
         record, when = (after, "after") if kind == "forecast_added" else (before, "before")
-        of_result = kind == "result_corrected"
-        describe = result_text if of_result else _forecast_text
         newest = rows[::-1][:MAX_NAMED]
         matches = name_games(record.games.ledger, newest[f"row_{when}"].to_numpy(np.intp))
+        change = _result_change if kind == "result_corrected" else _forecast_change
         named += [
-            {"kind": kind, "competition": row["competition"], "model": None if of_result else row["model"]}
+            {"kind": kind, "competition": row["competition"]}
             | {key: strict(value) for key, value in match.items()}
-            | {"before": describe(row, "before"), "after": describe(row, "after")}
+            | change(row)
             for match, row in zip(matches, newest.to_dict("records"), strict=True)
         ]
-    return named, sum(map(len, kinds.values()))
+    return named, Counter({kind: len(rows) for kind, rows in kinds.items()})
 
 
-def _forecast_text(row: Row, when: str) -> str | None:
+def _stated(row: Row, fields: Iterable[str]) -> Iterator[Row]:
+    for when in ("before", "after"):
+        yield {field: value for field in fields if not np.isnan(value := row[f"{field}_{when}"])}
+
+
+def _forecast_change(row: Row) -> Row:
     """The fields that differ."""
-    changed = [
-        f"{field} {row[f'{field}_{when}']:.10g}"
-        for field in f.FORECAST_FIELDS
-        if not np.isnan(row[f"{field}_{when}"]) and row[f"{field}_before"] != row[f"{field}_after"]
-    ]
-    return ", ".join(changed) or None
+    fields = [name.removesuffix("_after") for name in row if name.endswith("_after")]
+    fields = [field for field in fields if field in f.FORECAST_FIELDS or f.QUESTION_FIELD.fullmatch(field)]
+    was, now = _stated(row, [field for field in fields if row[f"{field}_before"] != row[f"{field}_after"]])
+    before, after = (", ".join(f"{name} {side[name]:.10g}" for name in side) or None for side in (was, now))
+    return {"model": row["model"], "before": before, "after": after, "was": was, "now": now}
+
+
+def _result_change(row: Row) -> Row:
+    was, now = _stated(row, ("home_score", "away_score", "margin"))
+    before, after = (result_text(row, when) for when in ("before", "after"))
+    return {"model": None, "before": before, "after": after, "was": was, "now": now}
 
 
 def result_text(row: Row, when: str) -> str | None:
@@ -80,13 +89,21 @@ def result_text(row: Row, when: str) -> str | None:
 def promise_changes(old: Row | None, new: Row | None) -> list[Row]:
     """Making a first promise is no finding, and nor is a new comment in the file."""
     was, now = old or {}, new or {}
-    changed = [key for key in was if key not in ("text", "sealed_at") and was[key] != now.get(key)]
+    changed = [key for key in was if key != "sealed_at" and was[key] != now.get(key)]
 
-    def terms(promise: Row) -> str | None:
-        stated = [key for key in changed if promise.get(key)]
-        return "; ".join(f"{key.replace('_', ' ')}: {plain_text(promise[key])}" for key in stated) or None
-
-    return [{"kind": PROMISE_CHANGED, "before": terms(was), "after": terms(now)}] if changed else []
+    was, now = (
+        {key: promise[key] for key in changed if promise.get(key) not in (None, [], {})}
+        for promise in (was, now)
+    )
+    before, after = (
+        "; ".join(f"{key.replace('_', ' ')}: {plain_text(side[key])}" for key in side) or None
+        for side in (was, now)
+    )
+    return (
+        [{"kind": PROMISE_CHANGED, "before": before, "after": after, "was": was, "now": now}]
+        if changed
+        else []
+    )
 
 
 def plain_text(setting: Any) -> str:

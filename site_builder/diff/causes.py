@@ -5,14 +5,16 @@ step. So the parts add up to the whole move; how it is split between two causes 
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
+from site_builder.schema.fields import has_forecast
 from site_builder.scoring import summarise
 from site_builder.scoring.games import Games
 from site_builder.scoring.scored import Scored
+from site_builder.scoring.statuses import NOT_SETTLED
 from site_builder.stats import Floats
 
 # A forecast that changed in several ways is put under the first of these.
@@ -32,14 +34,21 @@ class Explanation:
     of_new_games: dict[str, float]
     # The row of the pairs whose new result was least expected.
     biggest_miss: int | None
+    # A site withholds the lines that were scored, so its figures cannot be taken apart.
+    is_blind: bool = False
 
 
 def explain(pairs: pd.DataFrame, before: Games, after: Games) -> Iterator[Explanation]:
     earlier = {(one.competition, one.model): one for one in before.slices}
     rows_of = pairs.groupby(["competition", "model"]).indices
+    is_blind = any(
+        (games.withheld & ~has_forecast(games.ledger) & (games.ledger["status"] >= NOT_SETTLED)).any()
+        for games in (before, after)
+    )
     for new in after.slices:
         if (key := (new.competition, new.model)) in earlier and key in rows_of:
-            yield _explain(pairs.iloc[rows_of[key]], earlier[key].settled, new.settled, key)
+            found = _explain(pairs.iloc[rows_of[key]], earlier[key].settled, new.settled, key)
+            yield replace(found, is_blind=is_blind)
 
 
 def _explain(pairs: pd.DataFrame, old: Scored, new: Scored, key: tuple[str, str]) -> Explanation:

@@ -1,12 +1,17 @@
 """The whole comparison, with what matters first. This is what `diff --json` prints."""
 
+from dataclasses import replace
 from typing import Any
+
+import msgspec
 
 from site_builder.diff import Edition, audit, headlines
 from site_builder.diff.causes import explain
 from site_builder.diff.figures import changed_cells
 from site_builder.diff.forecasts import align, count_games
 from site_builder.report.rows import Row
+from site_builder.snapshot.manifest import new_names
+from site_builder.snapshot.preregistration import renamed_terms
 
 Diff = dict[str, Any]
 
@@ -16,27 +21,29 @@ BUILD_PARTS = ("prose", "templates", "glossary")
 
 def compare(before: Edition, after: Edition) -> Diff:
     records = before.record, after.record
-    pairs = align(*records)
+    pairs, renames = align(*records)
+    if promise := records[0].promise:
+        records = replace(records[0], promise=renamed_terms(promise, new_names(renames, "model"))), records[1]
     changes = list(changed_cells(before.report["tables"], after.report["tables"]))
-    findings, n_findings = audit.findings(pairs, *records)
-    unproven, n_unproven = audit.unproven(pairs, *records)
+    findings, counts = audit.findings(pairs, *records)
+    unproven, unproven_counts = audit.unproven(pairs, *records)
     explanations = list(explain(pairs, before.games, after.games))
-    setup = _setup_changes(before, after)
+    setup = _setup_changes(before, after) + [msgspec.structs.asdict(rename) for rename in renames]
     ledger_differs = pairs[["added", "removed", "settled", "forecasts_revised"]].any(axis=None)
     return {
         "format": FORMAT,
         "before": before.report["snapshot"],
         "after": after.report["snapshot"],
         "primary": after.report["primary"],
-        "differs": bool(changes or n_findings or setup or ledger_differs),
+        "differs": bool(changes or findings or setup or ledger_differs),
         "games": count_games(pairs),
         "forecasts_revised": int(pairs["forecasts_revised"].sum()),
         "audit": findings,
-        "n_findings": n_findings,
+        "n_findings": counts.total(),
         "unproven": unproven,
-        "n_unproven": n_unproven,
+        "n_unproven": unproven_counts.total(),
         "setup": setup,
-        "flips": headlines.flips(changes, explanations),
+        "flips": headlines.flips(changes, before.report, after.report, explanations),
         "moves": headlines.moves(before.report, after.report, explanations),
         "biggest_misses": headlines.biggest_misses(pairs, explanations),
         "changes": changes,

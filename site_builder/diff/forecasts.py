@@ -4,19 +4,33 @@ import numpy as np
 import pandas as pd
 
 from site_builder.diff import Record
-from site_builder.diff.pairing import partners
+from site_builder.ingest.matching.join import turned
 from site_builder.schema import fields as f
 from site_builder.scoring.games import Games
 from site_builder.scoring.statuses import NOT_SETTLED
-from site_builder.stats import Bools
+from site_builder.snapshot.manifest import Rename
+from site_builder.snapshot.pairing import pair_matches, turned_matches
+from site_builder.snapshot.renames import with_new_names
+from site_builder.snapshot.tables import comparable_ledgers
+from site_builder.stats import Bools, Ints
 
 # A spreadsheet rounds the last digits of whatever it saves.
 TOLERANCE = 1e-9
 
 
-def align(before: Record, after: Record) -> pd.DataFrame:
-    """Columns end in `_before` and `_after`, and a flag says each thing that can become of a forecast."""
-    pairs = _side_by_side(_standing(before.games), _standing(after.games))
+def align(before: Record, after: Record, partner: Ints | None = None) -> tuple[pd.DataFrame, list[Rename]]:
+    """Columns end in `_before` and `_after`, and a flag says each thing that can become of a forecast.
+
+    `partner` gives each later match's earlier number, where that is known.
+    """
+    old, new = comparable_ledgers(before.games.ledger, after.games.ledger)
+    if partner is None:
+        partner = pair_matches(old, new)
+    n_old = old["match"].max() + 1
+    new["match"] = np.where(partner >= 0, partner, n_old + np.arange(len(partner)))[new["match"]]
+    old = turned(old, turned_matches(old, new, n_old + len(partner))[old["match"]])
+    old, renames = with_new_names(old, new)
+    pairs = _side_by_side(_standing(old, before.games), _standing(new, after.games))
 
     def differ(*fields: str) -> Bools:
         old, new = (pairs[[f"{field}_{when}" for field in fields]].to_numpy() for when in ("before", "after"))
@@ -33,76 +47,64 @@ def align(before: Record, after: Record) -> pd.DataFrame:
     )
     is_new_issue = held_back & (pairs["issued_on_after"] != pairs["issued_on_before"])
     had_started = (was_settled | (kickoff <= before.time)) & ~is_new_issue
-    changed = in_both & differ(*f.FORECAST_FIELDS)
+    changed = in_both & differ(*f.FORECAST_FIELDS, *f.question_fields(new))
+    # The market's forecasts are its odds, which are often published or corrected after the match.
+    is_market = pairs["model"] == f.MARKET_MODEL
+    changed &= ~(pairs["withheld_before"].eq(True) | pairs["withheld_after"].eq(True))
     # A score added to a bare outcome corrects nothing.
     corrected = (
         differ("outcome")
         | (differ("margin") & pairs["margin_before"].notna())
         | (differ("home_score") & pairs["home_score_before"].notna())
     )
-    return pairs.assign(
+    pairs = pairs.assign(
         had_started=had_started,
         has_started=is_settled | (pairs["kickoff_after"].fillna(kickoff) <= after.time),
         added=added,
         removed=removed,
-        forecasts_rewritten=changed & had_started,
-        forecasts_revised=changed & ~had_started,
+        forecasts_rewritten=changed & had_started & ~is_market,
+        forecasts_revised=changed & (~had_started | is_market),
         results_corrected=in_both & was_settled & corrected,
         settled=in_both & ~was_settled & is_settled,
     )
+    return pairs, renames
 
 
-def _standing(games: Games) -> pd.DataFrame:
+def _standing(ledger: pd.DataFrame, games: Games) -> pd.DataFrame:
     """The forecast that counts for each model and match, with its `row` in the ledger."""
-    ledger = games.ledger
-    stands = (ledger["status"] >= NOT_SETTLED) | ledger["status"].isin([f.CANCELLED, f.DECIDED_AFTER_DRAW])
+    status = games.ledger["status"]
+    is_void = status.isin([f.CANCELLED, f.DECIDED_AFTER_DRAW]) & (f.has_forecast(ledger) | games.withheld)
     margin = f.margin_of(ledger)
-    table = ledger[["match", "match_id", *f.FORECAST_FIELDS, "home_score", "away_score"]].assign(
+    table = ledger[
+        ["match", "match_id", *f.FORECAST_FIELDS, *f.question_fields(ledger), "home_score", "away_score"]
+    ].assign(
         **{key: ledger[key].astype("str") for key in ("competition", "model", "home", "away")},
         margin=margin,
         outcome=ledger["outcome"].fillna(pd.Series(f.outcome_of(ledger))),
-        day=ledger["kickoff"].dt.floor("D"),
+        withheld=games.withheld,
         kickoff=f.latest(ledger, "kickoff"),
         issued_on=np.where(ledger["issued_at_is_date"], f.latest(ledger, "issued_at"), f.NO_TIME),
         row=np.arange(len(ledger)),
     )
-    table = table[stands & f.has_forecast(ledger)].drop_duplicates(["match", "model"], keep="last")
-    return table.reset_index(drop=True)
+    return table[(status >= NOT_SETTLED) | is_void].drop_duplicates(["match", "model"], keep="last")
 
 
 def _side_by_side(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
-    partner = partners(before, after)
-    gone = np.setdiff1d(np.arange(len(before)), partner)
-    old = before.reindex(np.append(partner, gone)).reset_index(drop=True)
-    new = after.reindex(old.index)
-    pairs = old.add_suffix("_before").join(new.add_suffix("_after"))
-    return pairs.assign(**{key: new[key].fillna(old[key]) for key in ("competition", "model")})
+    """In the later ledger's order, and then what it lacks."""
+    old, new = (
+        table.add_suffix(suffix).assign(match=table["match"], model=table["model"])
+        for table, suffix in ((before, "_before"), (after, "_after"))
+    )
+    pairs = new.merge(old, how="outer", on=["match", "model"])
+    pairs = pairs.sort_values(["row_after", "row_before"], ignore_index=True)
+    return pairs.assign(competition=pairs["competition_after"].fillna(pairs["competition_before"]))
 
 
 def count_games(pairs: pd.DataFrame) -> dict[str, int]:
     """Games count once however many models forecast them. Forecasts count once a model."""
 
-    def whole_games(flag: str, when: str, other: str) -> int:
-        """Those of which no model's forecast is on the other side."""
-        match_id = pairs[f"match_id_{when}"].fillna(pairs[f"match_id_{other}"])
-        return int(pairs[flag].groupby([pairs["competition"], match_id], sort=False).all().sum())
-
     return {
-        "added": whole_games("added", "after", "before"),
-        "removed": whole_games("removed", "before", "after"),
-        **{flag: pairs["match_after"][pairs[flag]].nunique() for flag in ("settled", "results_corrected")},
+        **{flag: int(pairs[flag].groupby(pairs["match"]).all().sum()) for flag in ("added", "removed")},
+        **{flag: pairs["match"][pairs[flag]].nunique() for flag in ("settled", "results_corrected")},
         "forecasts_rewritten": int(pairs["forecasts_rewritten"].sum()),
     }
-
-
-def first_sealed(after: Record, before: Record | None, pairs: pd.DataFrame | None) -> f.Times:
-    """For each later row: when this very forecast was first sealed, if that was before kickoff."""
-    ledger = after.games.ledger
-    # Only a snapshot made at the time is evidence, and only from the end of its minute.
-    now = f.NO_TIME if after.backdated else after.time + np.timedelta64(1, "m")
-    times = np.where(f.has_any(ledger, f.RESULT_FIELDS), f.NO_TIME, now)
-    if before is not None and pairs is not None:
-        kept = pairs[~pairs[["added", "removed", "forecasts_rewritten", "forecasts_revised"]].any(axis=1)]
-        old, new = (kept[f"row_{when}"].to_numpy(np.intp) for when in ("before", "after"))
-        times[new] = np.fmin(before.games.ledger["first_sealed"].to_numpy()[old], times[new])
-    return np.where(times <= f.earliest(ledger, "kickoff"), times, f.NO_TIME)

@@ -1,29 +1,29 @@
 """The changes that matter most: verdicts that flipped, figures that moved, and each model's biggest miss."""
 
+from collections.abc import Iterator
+
 import pandas as pd
 
 from site_builder.diff.audit import result_text
 from site_builder.diff.causes import Explanation
+from site_builder.diff.figures import key_of, same
 from site_builder.report.assemble import Report
 from site_builder.report.rows import Row, strict
+from site_builder.report.verdicts import Evidence
 
-# Most important first.
+# Most important first. What a finding covers is taken from `findings`, as on the overview.
 VERDICTS = (
     ("kill_criterion", "status"),
+    ("findings", "verdict"),
     ("scores", "log_loss"),
     ("summary", "sigma_status"),
     ("summary", "sigma_gate"),
     ("summary", "mean_gate"),
     ("summary", "min_games"),
-    ("versus_market", "verdict"),
-    ("confidence", "verdict"),
     ("recalibration", "verdict"),
     ("versus_models", "verdict"),
     ("sigma_slope", "verdict"),
-    ("tails", "verdict"),
     ("gates", "settles"),
-    ("gates", "bias_verdict"),
-    ("baselines", "verdict"),
     ("cumulative", "status"),
     ("tournament", "status"),
     ("covers", "verdict"),
@@ -31,15 +31,34 @@ VERDICTS = (
 )
 
 
-def flips(changes: list[Row], explanations: list[Explanation]) -> list[Row]:
+def flips(changes: list[Row], before: Report, after: Report, explanations: list[Explanation]) -> list[Row]:
     """Only for the models that both editions have."""
     in_both = {(one.competition, one.model) for one in explanations}
     flipped = [
         change
-        for change in changes
-        if _is_flip(change) and (change["key"].get("competition"), change["key"].get("model")) in in_both
+        for change in (*_changed_findings(before, after), *filter(_is_flip, changes))
+        if (change["key"].get("competition"), change["key"].get("model")) in in_both
     ]
     return sorted(flipped, key=lambda change: VERDICTS.index((change["table"], change["column"])))
+
+
+def _changed_findings(before: Report, after: Report) -> Iterator[Row]:
+    """Where there is no evidence, the verdict is None. A site built by 0.1.0 has no findings to compare."""
+    if "findings" not in before["tables"] or "findings" not in after["tables"]:
+        return
+    old, new = (
+        {
+            tuple(key_of("findings", row).items()): (row["verdict"], row["evidence"])
+            for row in report["tables"]["findings"]
+            if row["evidence"] != Evidence.NONE
+        }
+        for report in (before, after)
+    )
+    for key in new | old:
+        was, now = (found.get(key, (None, Evidence.NONE.value)) for found in (old, new))
+        if was != now:
+            change = {"table": "findings", "key": dict(key), "column": "verdict"}
+            yield change | {"before": was[0], "after": now[0], "evidence": [was[1], now[1]]}
 
 
 def _is_flip(change: Row) -> bool:
@@ -49,7 +68,7 @@ def _is_flip(change: Row) -> bool:
         change["key"],
         (change["before"], change["after"]),
     )
-    if (table, column) not in VERDICTS:
+    if (table, column) not in VERDICTS or table == "findings":
         return False
     # A gate can flip to or from null. For a verdict, null only means that its row came or went.
     if None in values:
@@ -59,8 +78,6 @@ def _is_flip(change: Row) -> bool:
     # Each pair of models has two rows, which mirror each other.
     if table == "versus_models":
         return "better" in values
-    if table == "baselines":
-        return key["against"] == "base_rate" and key["metric"] in ("log_loss", "rmse")
     # The sides of a match share their gate.
     return bool(key.get("side", "home") == "home")
 
@@ -72,11 +89,17 @@ def moves(before: Report, after: Report, explanations: list[Explanation]) -> lis
     for one in explanations:
         for figure, parts in one.parts.items():
             was, now = (rows.get((one.competition, one.model), {}) for rows in (old, new))
-            if parts and isinstance(was.get(figure), float) and isinstance(now.get(figure), float):
+            if not (isinstance(was.get(figure), float) and isinstance(now.get(figure), float)):
+                continue
+            if one.is_blind and not same(was[figure], now[figure]):
+                causes = {"unpublished_lines": now[figure] - was[figure]}
+            else:
+                causes = {} if one.is_blind else parts
+            if causes:
                 moved.append(
                     {"competition": one.competition, "model": one.model, "figure": figure}
                     | _measured(was[figure], now[figure], was.get(f"{figure}_low"), was.get(f"{figure}_high"))
-                    | {"causes": parts, "new_games": strict(one.of_new_games[figure])}
+                    | {"causes": causes, "new_games": strict(one.of_new_games[figure])}
                 )
     return sorted(moved, key=lambda move: -(move["size"] or 0))
 
@@ -101,6 +124,7 @@ def biggest_misses(pairs: pd.DataFrame, explanations: list[Explanation]) -> list
     """Of each model's new results. A mistyped score usually shows up here."""
     fields = ("competition", "model", "match_id", "home", "away", "pred_margin", "p_home")
     rows = pairs.loc[[one.biggest_miss for one in explanations if one.biggest_miss is not None]]
+    rows = rows[~rows["withheld_after"].eq(True)]
     return [
         {field: strict(row[f"{field}_after"]) for field in fields} | {"result": result_text(row, "after")}
         for row in rows.to_dict("records")

@@ -23,7 +23,7 @@ def screen(diff: Diff, word: Wording) -> str:
     lines = [f"{summary.label(diff['before'])} → {summary.label(diff['after'])}"]
     if not diff["differs"]:
         return f"{lines[0]}\nNothing changed."
-    lines += _wrapped(f"{summary.games_line(diff, word)}.")
+    lines += _wrapped(f"{summary.games_line(summary.game_counts(diff), word)}.")
     if diff["setup"]:
         lines += _setup(diff["setup"], word)
     lines += _audit(diff, word)

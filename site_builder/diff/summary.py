@@ -1,7 +1,7 @@
 """The phrases of a comparison, shared by the terminal, the diff page and the warnings of `snapshot`."""
 
-import re
 from collections import Counter, defaultdict
+from functools import partial
 from typing import Any
 
 from site_builder.diff.audit import plain_text
@@ -13,6 +13,7 @@ from site_builder.report.rows import Row
 
 COUNTS = ("settled", "added", "removed", "results_corrected", "forecasts_rewritten", "forecasts_revised")
 MOST_DETAILS = 4
+UNSAID = ("competition", "model", "side", "topic")
 # A day's games move a long record very little.
 MOVE_DIGITS = 5
 
@@ -26,10 +27,13 @@ def whose(row: Row) -> str:
     return f"{row['competition']}, {row['model']}"
 
 
-def games_line(diff: Diff, word: Wording) -> str:
-    counts = diff["games"] | {"forecasts_revised": diff["forecasts_revised"]}
+def game_counts(diff: Diff) -> dict[str, int]:
+    return {**diff["games"], "forecasts_revised": diff["forecasts_revised"]}
+
+
+def games_line(counts: dict[str, int], word: Wording) -> str:
     phrases = [
-        f"{n:,} {word(name + ('.one' if n == 1 else '.many'))}" for name in COUNTS if (n := counts[name])
+        f"{n:,} {word(name + ('.one' if n == 1 else '.many'))}" for name in COUNTS if (n := counts.get(name))
     ]
     return ", ".join(phrases) or "No game changed"
 
@@ -47,11 +51,10 @@ def match_text(row: Row) -> str:
 
 
 def change_text(finding: Row) -> str:
-    before, after = (finding.get(when) or "none" for when in ("before", "after"))
-    old, new = (dict(re.findall(r"(\w+) ([^,]+)", text)) for text in (before, after))
-    if finding["kind"].startswith("forecast_") and old.keys() == new.keys():
-        return ", ".join(f"{field} {old[field]} → {new[field]}" for field in old)
-    return f"{before} → {after}"
+    was, now = finding.get("was"), finding.get("now")
+    if finding["kind"].startswith("forecast_") and was and now and was.keys() == now.keys():
+        return ", ".join(f"{field} {was[field]:.10g} → {now[field]:.10g}" for field in was)
+    return " → ".join(finding.get(when) or "none" for when in ("before", "after"))
 
 
 def finding_line(finding: Row, word: Wording) -> str:
@@ -73,13 +76,21 @@ def grouped_flips(diff: Diff, word: Wording) -> list[Row]:
     """Rows of one table that flipped the same way are said together."""
     groups = defaultdict(list)
     for flip in diff["flips"]:
-        subject = word(f"{flip['table']}.{flip['column']}")
-        before, after = (_verdict(flip[when], word) for when in ("before", "after"))
+        if flip["table"] == "findings":
+            subject = word(f"topic.{flip['key']['topic']}")
+            before, after = map(partial(_claim, word), (flip["before"], flip["after"]), flip["evidence"])
+        else:
+            subject = word(f"{flip['table']}.{flip['column']}")
+            before, after = (_verdict(flip[when], word) for when in ("before", "after"))
         groups[whose(flip["key"]), subject, before, after].append(_which_row(flip, word))
     return [
         {"whose": owner, "subject": subject + _in_brackets(rows), "before": before, "after": after}
         for (owner, subject, before, after), rows in groups.items()
     ]
+
+
+def _claim(word: Wording, verdict: str | None, evidence: str) -> str:
+    return f"{word(verdict)} ({word(evidence)})" if verdict else "no sign"
 
 
 def _verdict(value: Any, word: Wording) -> str:
@@ -90,11 +101,15 @@ def _verdict(value: Any, word: Wording) -> str:
 
 def _which_row(flip: Row, word: Wording) -> str:
     def text(name: str, value: Any) -> str:
-        is_name = name in ("match_id", "season") or (flip["table"], name) == ("versus_models", "against")
+        is_name = (
+            name in ("match_id", "season")
+            or (name == "subject" and flip["key"].get("by"))
+            or (flip["table"], name) == ("versus_models", "against")
+        )
         return f"gp ≥ {value}" if name == "cutoff" else str(value) if is_name else word(value)
 
     key = flip["key"]
-    return " ".join(text(name, key[name]) for name in key if name not in ("competition", "model", "side"))
+    return " ".join(text(name, key[name]) for name in key if name not in UNSAID and key[name] is not None)
 
 
 def _in_brackets(rows: list[str]) -> str:
@@ -127,5 +142,7 @@ def causes(move: Row, word: Wording) -> list[str]:
 
 def miss_text(miss: Row) -> str:
     margin, chance = miss["pred_margin"], miss["p_home"]
+    if margin is None and chance is None:
+        return f"ended {miss['result']}"
     forecast = f"{margin:+.1f}" if chance is None else f"{100 * chance:.3g}%"
     return f"home {forecast}, ended {miss['result']}"

@@ -61,8 +61,11 @@ def build_report(
     """`on_block` is given each block's tables as they are finished, so that charts can start early."""
     promised = snapshot.preregistration
     rules = GateRules(**{**games.scoring.gate, **(promised.gate if promised else {})})
-    champions = commitments.champions(games, promised, snapshot.time) if promised else []
-    ranked = by_prominence(games, [one for one, *_ in champions], snapshot.time)
+    champions = commitments.champions(games, snapshot)
+    promised_models = {(one.competition, one.model) for one in champions}
+    ranked = by_prominence(
+        games, [one for one in games.slices if (one.competition, one.model) in promised_models], snapshot.time
+    )
     primary = ranked[0]
 
     tables: Tables = {name: [] for name in DECLARED}
@@ -80,7 +83,7 @@ def build_report(
     return {
         "format": FORMAT,
         "builder": __version__,
-        **provenance(snapshot, primary),
+        **provenance(snapshot, primary, games.scoring),
         "primary": {"competition": primary.competition, "model": primary.model},
         "settings": json.loads(json.dumps(asdict(games.scoring))),
         "gate_rules": asdict(rules),
@@ -93,12 +96,12 @@ def build_report(
 def _blocks(
     snapshot: Snapshot,
     games: Games,
-    champions: list[tuple[Slice, commitments.KillCriterion, list[commitments.Candidate]]],
+    champions: list[commitments.Champion],
     rules: GateRules,
     ranked: list[Slice],
 ) -> Iterator[tuple[str, str, Iterable[TypedRow]]]:
     """Each block's rows, with the competition and model that they belong to."""
-    frozen = {one.competition for one, test, _ in champions if test.status == commitments.Status.FIRED}
+    frozen = {one.competition for one in champions if one.test.status == commitments.Status.FIRED}
     leaders = {one.competition: one for one in reversed(ranked)}
     for one in games.slices:
         if len(games.ledger) >= LARGE_LEDGER:
@@ -107,8 +110,8 @@ def _blocks(
         for block in BLOCKS:
             draft.found.extend(rows := list(block.rows(draft)))
             yield one.competition, one.model, rows
-    for one, test, candidates in champions:
-        yield one.competition, one.model, [test, *candidates]
+    for competition, model, test, candidates in champions:
+        yield competition, model, [test, *candidates]
     for competition in dict.fromkeys(one.competition for one in games.slices):
         if row := accuracy.market_scores(games.rivals(competition)):
             yield competition, MARKET_MODEL, [row]

@@ -19,7 +19,7 @@ BATCH_ROWS = 65_536
 # A spreadsheet runs a cell that starts so. Our own CSV files put an apostrophe first.
 FORMULA_START = r"'*[=+\-@\t\r]"
 
-# Text with many different values. Other text is held as categories.
+# Text with many different values.
 PLAIN_TEXT = ("match_id", "book")
 FLAGS = ("id_given", "was_moved")
 FEW_VALUES = pa.dictionary(pa.int32(), pa.string())
@@ -72,7 +72,11 @@ def _distinct_text(column: pd.Series) -> pa.Array:
 
 
 def _needs_quotes(column: pd.Series) -> bool:
-    return bool(pc.any(pc.match_substring_regex(_distinct_text(column), '[",\r\n]')).as_py())
+    """Only text that is used counts, so that the same rows always give the same bytes."""
+    found = pc.match_substring_regex(_distinct_text(column), '[",\r\n]')
+    if column.dtype == "category" and pc.any(found).as_py():
+        return bool(np.append(found.to_numpy(zero_copy_only=False), False)[column.cat.codes].any())
+    return bool(pc.any(found).as_py())
 
 
 def _column(table: pd.DataFrame, field: str) -> pa.Array:
@@ -81,8 +85,8 @@ def _column(table: pd.DataFrame, field: str) -> pa.Array:
         return time_text(table, field)
     if field in f.WORDS:
         return pa.array(f.WORDS[field]).take(pa.array(column, pa.int8(), from_pandas=True))
-    if column.dtype == bool:
-        return pa.array(column)
+    if field in FLAGS:
+        return pa.array(column, pa.bool_())
     if not _is_text(column):
         numbers = pa.array(column, from_pandas=True)
         # Whole numbers look the same either way, and are written several times as fast.
@@ -112,7 +116,7 @@ def read_csv(paths: Sequence[Path], fields: Sequence[str]) -> pd.DataFrame:
     except (pa.ArrowException, ValueError) as error:
         raise InputError(f"{paths[0]}: it is not as site-builder writes it ({quoted(error)}).") from None
     for field in fields:
-        if field in f.TEXT_FIELDS and field not in (*PLAIN_TEXT, *columns):
+        if is_label(field) and field not in columns:
             columns[field] = pd.Categorical.from_codes(
                 np.full(length, -1, np.int8), pd.Index([], dtype="str")
             )
@@ -132,10 +136,15 @@ def _read_file(path: Path) -> pa.Table:
     )
 
 
+def is_label(field: str) -> bool:
+    """Whether it is text that is held as categories."""
+    return (field in f.TEXT_FIELDS and field not in PLAIN_TEXT) or field.startswith(f.GROUP_PREFIX)
+
+
 def _arrow_type(field: str) -> pa.DataType:
     if field in PLAIN_TEXT:
         return pa.large_string()
-    if field in (*f.TEXT_FIELDS, *f.TIME_FIELDS, *f.WORDS, "status") or field.startswith(f.GROUP_PREFIX):
+    if is_label(field) or field in (*f.TIME_FIELDS, *f.WORDS, "status"):
         return FEW_VALUES
     return pa.bool_() if field in FLAGS else pa.float64()
 

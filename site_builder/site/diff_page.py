@@ -10,6 +10,8 @@ from site_builder.charts.studio import Studio
 from site_builder.diff import summary
 from site_builder.diff.compare import Diff
 from site_builder.report.assemble import Report
+from site_builder.report.rows import Row
+from site_builder.schema.fields import MARKET_MODEL
 from site_builder.site.sources import load_sources
 from site_builder.site.templating import Templates
 
@@ -27,7 +29,10 @@ def render_diff(diff: Diff, before: Report, after: Report, project: Path, studio
         }
         for rank, (name, moves) in enumerate(summary.moves_by_model(diff).items())
     ]
-    by_table = groupby(diff["changes"], lambda change: change["table"])
+    publishes_lines = all(report["settings"].get("publish_lines") for report in (before, after))
+    shown = [change for change in diff["changes"] if publishes_lines or not _may_be_a_line(change["key"])]
+    by_table = groupby(shown, lambda change: change["table"])
+    style = sources.copied["static/site.css"] + sources.copied.get("static/custom.css", b"")
     templates = Templates(sources)
     with templates.reporting_errors("templates/diff.html"):
         return templates.html.get_template("diff.html").render(
@@ -35,10 +40,15 @@ def render_diff(diff: Diff, before: Report, after: Report, project: Path, studio
             say=summary,
             word=sources.words,
             # The page has no files beside it, so it does without the site's fonts.
-            style=Markup(re.sub(r"@font-face\s*{[^}]*}\s*", "", sources.copied["static/site.css"].decode())),
+            style=Markup(re.sub(r"@font-face\s*{[^}]*}\s*", "", style.decode())),
             models=models,
             by_table=[(table, list(changes)) for table, changes in by_table],
         )
+
+
+def _may_be_a_line(key: Row) -> bool:
+    """A game that was upcoming in the earlier report may have been played since."""
+    return "match_id" in key and key["model"] == MARKET_MODEL
 
 
 def _charts(before: Report, after: Report, model: str, studio: Studio) -> list[tuple[str, Markup]]:

@@ -21,7 +21,7 @@ from site_builder.site.ledger_parts import in_memory
 from site_builder.site.render import render_site
 from site_builder.site.sources import load_sources
 from site_builder.site.templating import Templates
-from site_builder.snapshot.manifest import bundle_folders
+from site_builder.snapshot.bundle import bundle_folders
 from site_builder.snapshot.read import open_source
 
 log = logging.getLogger(__name__)

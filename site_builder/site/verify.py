@@ -23,7 +23,7 @@ from site_builder.site.read_back import read_build_record, read_report
 from site_builder.site.render import render_site
 from site_builder.site.sources import load_sources
 from site_builder.site.templating import Templates
-from site_builder.snapshot.manifest import Manifest, file_hash
+from site_builder.snapshot.bundle import Bundle, file_hash
 from site_builder.snapshot.read import load_bundle
 
 log = logging.getLogger(__name__)
@@ -31,11 +31,11 @@ log = logging.getLogger(__name__)
 LONG_NUMBER = re.compile(rb"(-?\d+\.\d{9,}(?:e-?\d+)?)")
 
 
-def site_faults(project: Path, site: Path, manifests: list[Manifest]) -> list[str]:
+def site_faults(project: Path, site: Path, bundles: list[Bundle]) -> list[str]:
     inventory = read_inventory(site)
     try:
         published = read_report(site)
-        edition = _recomputed(site, published, manifests)
+        edition = _recomputed(site, published, bundles)
         if faults := list(_report_faults(site / "report.json", published, edition.report)):
             return faults
         ledger = in_memory(ledger_download(edition.games))
@@ -47,15 +47,15 @@ def site_faults(project: Path, site: Path, manifests: list[Manifest]) -> list[st
     return list(_file_faults(site, expected, inventory))
 
 
-def _recomputed(site: Path, published: Report, manifests: list[Manifest]) -> Edition:
+def _recomputed(site: Path, published: Report, bundles: list[Bundle]) -> Edition:
     """With the settings that the site was built with, which may not be today's."""
     stamp = published["snapshot"]
-    manifest = next((manifest for manifest in manifests if manifest.sha256 == stamp["sha256"]), None)
-    if manifest is None:
+    bundle = next((bundle for bundle in bundles if bundle.sha256 == stamp["sha256"]), None)
+    if bundle is None:
         source = "a snapshot that is not here, or has changed" if stamp["sealed"] else "unsealed files"
         raise InputError(f"{site}: it was built from {source}, so nothing vouches for it.")
     with quietly():
-        snapshot = load_bundle(manifest.folder, Reading(aliases=published["aliases"]))
+        snapshot = load_bundle(bundle.folder, Reading(aliases=published["aliases"]))
         return edition_of(snapshot, recorded_scoring(published["settings"], str(site / "report.json")))
 
 

@@ -24,3 +24,7 @@ def decode(content: bytes, shape: type[Shape], newest: int, path: Path, remedy: 
         return msgspec.json.decode(content, type=shape)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path}: the file is damaged ({quoted(error)}). {remedy}") from None
+
+
+def json_bytes(document: object) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(document), indent=1) + b"\n"

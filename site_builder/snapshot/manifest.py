@@ -1,156 +1,135 @@
-"""`manifest.json`, and the chain that manifests form."""
+"""`manifest.json`: what a snapshot holds, what it changed, and the snapshot before it."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from datetime import datetime
-from pathlib import Path
 from typing import Any
 
-import msgspec
+from msgspec import Struct, field
 
-from site_builder.errors import InputError, quoted
-from site_builder.project.disk import content_hash
-from site_builder.snapshot.documents import decode
-
-FORMAT = 1
-FILE_NAMES = ("ledger.csv", "odds.csv", "tournament.json", "preregistration.yaml")
-FOLDER_NAME = re.compile(r"\d{4}-\d\d-\d\dT\d{4}Z")
-MAX_BYTES = 2**26
+FORMAT = 2
 
 
-class Previous(msgspec.Struct):
+class Entry(Struct, omit_defaults=True):
+    """What is empty is not written."""
+
+
+class Previous(Entry):
     id: str
     sha256: str
 
 
-class Document(msgspec.Struct):
+class Headline(Entry):
+    """One model's main figures. Format 1 has `n_scored`, and its RMSE, bias and sd(z) are above the floor."""
+
+    competition: str
+    model: str
+    n_settled: int | None = None
+    n_scored: int | None = None
+    # JSON has no infinity, so that is the text "inf".
+    rmse: float | str | None = None
+    bias: float | str | None = None
+    sd_z: float | str | None = None
+    brier: float | str | None = None
+    log_loss: float | str | None = None
+    # The clear findings, each as its topic, subject and verdict.
+    findings: tuple[tuple[str, str | None, str], ...] = ()
+    min_games: int | None = None
+    mean_gate: int | None = None
+    sigma_gate: int | None = None
+    sigma_status: str | None = None
+
+
+class Finding(Entry):
+    """An alteration of the record. `before` and `after` say it in text, and `was` and `now` in numbers."""
+
+    kind: str
+    competition: str | None = None
+    model: str | None = None
+    match_id: str | None = None
+    home: str | None = None
+    away: str | None = None
+    kickoff: str | None = None
+    before: str | None = None
+    after: str | None = None
+    was: dict[str, Any] | None = None
+    now: dict[str, Any] | None = None
+
+
+class Rename(Entry):
+    what: str
+    before: str
+    after: str
+
+
+def new_names(renames: Iterable[Rename], what: str) -> dict[str, str]:
+    return {rename.before: rename.after for rename in renames if rename.what == what}
+
+
+class SettingChange(Entry):
+    what: str
+    before: Any
+    after: Any
+
+
+class Amendment(Entry):
+    """`before` and `after` hold the models whose figures it changed."""
+
+    id: str
+    reason: str
+    dropped: tuple[tuple[str, str], ...]
+    n_replaced: int
+    n_removed: int
+    before: tuple[Headline, ...]
+    after: tuple[Headline, ...]
+
+
+class Verdict(Entry):
+    """A checkpoint as it was judged: the terms then in force, and the report's rows."""
+
+    competition: str
+    model: str
+    judged_at: str
+    terms: dict[str, Any]
+    test: dict[str, Any]
+    candidates: tuple[dict[str, Any], ...] = ()
+
+
+class Manifest(Entry):
+    """Those after `n_findings` are new in format 2."""
+
+    format: int
     id: str
     backdated: bool
-    files: dict[str, str]
     previous: Previous | None
     preregistered_at: str | None
-    headline: list[dict[str, str | int | float | None]]
+    files: dict[str, str]
+    headline: tuple[Headline, ...]
     games: dict[str, int]
-    findings: list[dict[str, str | None]]
+    findings: tuple[Finding, ...]
     n_findings: int
+    # The hash of the files that were read, to tell cheaply whether they have changed.
+    inputs: str | None = None
+    # Counts of what the files said that is no alteration, such as updates that came too late.
+    notes: dict[str, int] = field(default_factory=dict)
+    renames: tuple[Rename, ...] = ()
+    settings: dict[str, Any] = field(default_factory=dict)
+    settings_changed: tuple[SettingChange, ...] = ()
+    suggested_aliases: dict[str, str] = field(default_factory=dict)
+    # These cover the whole record, so that pruning loses none of them.
+    totals: dict[str, int] = field(default_factory=dict)
+    amendments: tuple[Amendment, ...] = ()
+    verdicts: tuple[Verdict, ...] = ()
+    former_models: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        datetime.fromisoformat(self.id.removesuffix("Z"))
-        if not all(finding.get("kind") for finding in self.findings):
-            raise ValueError("a finding has no kind")
+        if not re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\dZ", self.id) or not self.time:
+            raise ValueError("its id is not a time")
 
-
-@dataclass(frozen=True)
-class Audit:
-    """What a snapshot changed of the one before it. It is sealed, so that no old ledger is read again."""
-
-    games: dict[str, int] = field(default_factory=dict)
-    findings: list[dict[str, Any]] = field(default_factory=list)
-    n_findings: int = 0
-
-
-@dataclass(frozen=True)
-class Manifest:
-    """`sha256` is that of the manifest's own bytes, so it covers every file and every earlier snapshot."""
-
-    folder: Path
-    sha256: str
-    id: str
-    time: datetime
-    backdated: bool
-    files: dict[str, str]
-    previous_id: str | None
-    previous_sha256: str | None
-    preregistered_at: str | None
-    headline: list[dict[str, Any]]
-    games: dict[str, int]
-    findings: list[dict[str, Any]]
-    n_findings: int
+    @property
+    def time(self) -> datetime:
+        return datetime.fromisoformat(self.id.removesuffix("Z"))
 
 
 def id_of(time: datetime) -> str:
     return f"{time.isoformat(timespec='minutes')}Z"
-
-
-def folder_name(snapshot_id: str) -> str:
-    """Windows forbids ":" in a folder's name."""
-    return snapshot_id.replace(":", "")
-
-
-def bundle_folders(snapshots: Path) -> list[Path]:
-    """Oldest first."""
-    names = (path.name for path in snapshots.iterdir()) if snapshots.is_dir() else ()
-    return [snapshots / name for name in sorted(names) if FOLDER_NAME.fullmatch(name)]
-
-
-def file_hash(path: Path) -> str:
-    with path.open("rb") as file:
-        return content_hash(file)
-
-
-def read_manifest(folder: Path) -> Manifest:
-    path = folder / "manifest.json"
-    if not path.is_file() or path.stat().st_size > MAX_BYTES:
-        raise InputError(f"{folder}: this is not a snapshot, since it has no manifest.json that can be read.")
-    manifest = _parse(path)
-    for name in manifest.files:
-        if name not in FILE_NAMES:
-            raise InputError(f"{path}: it names {quoted(name)}, which is not a file that a bundle can hold.")
-    is_moved = FOLDER_NAME.fullmatch(folder.name) and folder.name != folder_name(manifest.id)
-    if is_moved or manifest.id != id_of(manifest.time.replace(tzinfo=None)):
-        raise InputError(
-            f"{path}: its id {quoted(manifest.id)} is not that of its folder. Restore the bundle."
-        )
-    return manifest
-
-
-def _parse(path: Path) -> Manifest:
-    raw = path.read_bytes()
-    document = msgspec.structs.asdict(decode(raw, Document, FORMAT, path, "Restore it from version control."))
-    previous = document.pop("previous")
-    return Manifest(
-        folder=path.parent,
-        sha256=content_hash(raw),
-        time=datetime.fromisoformat(document["id"].removesuffix("Z")),
-        previous_id=previous and previous.id,
-        previous_sha256=previous and previous.sha256,
-        **document,
-    )
-
-
-def file_faults(manifest: Manifest) -> list[str]:
-    faults = []
-    for name in FILE_NAMES:
-        path = manifest.folder / name
-        if name not in manifest.files:
-            if path.exists():
-                faults.append(f"{path}: the file was added after the snapshot was sealed. Move it out.")
-        elif path.is_symlink() or not path.is_file():
-            faults.append(f"{path}: the file is missing, or is a link. Restore it from version control.")
-        elif file_hash(path) != manifest.files[name]:
-            faults.append(
-                f"{path}: its SHA-256 hash does not match the manifest, so it changed after it was sealed. "
-                "Restore it, and seal any correction as a new snapshot."
-            )
-    return faults
-
-
-def chain(manifest: Manifest) -> tuple[Manifest, ...]:
-    """The snapshots that lead to this one, oldest first, as far back as they are kept. No ledger is read."""
-    links = [manifest]
-    while (earlier_id := links[-1].previous_id) and earlier_id < links[-1].id:
-        folder = manifest.folder.parent / folder_name(earlier_id)
-        if not FOLDER_NAME.fullmatch(folder_name(earlier_id)) or not folder.is_dir():
-            break
-        earlier = read_manifest(folder)
-        if earlier.sha256 != links[-1].previous_sha256:
-            raise InputError(broken_link(earlier, links[-1]))
-        links.append(earlier)
-    return tuple(reversed(links))
-
-
-def broken_link(earlier: Manifest, later: Manifest) -> str:
-    return (
-        f"{earlier.folder / 'manifest.json'}: its hash is not the one that {later.id} recorded, so one of "
-        "the two changed after it was sealed. Restore it from version control."
-    )

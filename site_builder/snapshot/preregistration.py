@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -13,8 +13,9 @@ from site_builder.project.text import read_text
 from site_builder.project.yaml_nodes import Node, parse_yaml
 from site_builder.schema.fields import MARKET_MODEL
 
+PREREGISTRATION = "preregistration.yaml"
 UNIFORM = "uniform"
-KEYS = ("champion", "candidates", "baseline", "checkpoint", "excluded_matches", "gate")
+KEYS = ("champion", "candidates", "baseline", "checkpoint", "excluded_matches", "gate", "min_edge")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Preregistration:
     checkpoint_stage: str | None
     excluded_matches: tuple[str, ...] | None
     gate: Mapping[str, float]
+    min_edge: float | None
 
     def terms(self) -> dict[str, Any]:
         """What was promised, as JSON values. Comments and layout are not part of it."""
@@ -37,6 +39,18 @@ class Preregistration:
         )
         del values["text"]
         return values
+
+    def renamed(self, models: Mapping[str, str]) -> "Preregistration":
+        named = {"champion": self.champion, "candidates": self.candidates, "baseline": self.baseline}
+        return replace(self, **renamed_terms(named, models))
+
+
+def renamed_terms(terms: dict[str, Any], models: Mapping[str, str]) -> dict[str, Any]:
+    candidates = terms["candidates"]
+    return terms | {
+        **{key: models.get(terms[key], terms[key]) for key in ("champion", "baseline")},
+        "candidates": type(candidates)(models.get(name, name) for name in candidates),
+    }
 
 
 def read_preregistration(path: Path, models: Collection[str] | None) -> Preregistration:
@@ -77,4 +91,11 @@ def read_preregistration(path: Path, models: Collection[str] | None) -> Preregis
         checkpoint_stage=checkpoint["stage"].text() if "stage" in checkpoint else None,
         excluded_matches=entries["excluded_matches"].texts() if "excluded_matches" in entries else None,
         gate=parse_gate(entries["gate"]) if "gate" in entries else {},
+        min_edge=_edge(entries["min_edge"]) if "min_edge" in entries else None,
     )
+
+
+def _edge(node: Node) -> float:
+    if (edge := node.number(0)) >= 1:
+        raise node.error("an edge is a difference of chances. Write 0.05 for five percentage points.")
+    return edge

@@ -5,10 +5,8 @@ import logging
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from site_builder.errors import InputError, printable, suggest
@@ -17,20 +15,20 @@ from site_builder.ingest.formats.folders import data_files
 from site_builder.ingest.matching.unjoined import report_misses
 from site_builder.ingest.read import read_dataset
 from site_builder.project.settings import Reading
-from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset, one_row_a_match
 from site_builder.snapshot import Snapshot
-from site_builder.snapshot.manifest import (
+from site_builder.snapshot.bundle import (
     FOLDER_NAME,
     bundle_folders,
     chain,
     file_faults,
     file_hash,
     folder_name,
-    read_manifest,
+    read_bundle,
 )
-from site_builder.snapshot.preregistration import read_preregistration
-from site_builder.snapshot.tables import in_order, read_tables, with_aliases, with_loose_quotes_joined
+from site_builder.snapshot.data_time import time_of
+from site_builder.snapshot.preregistration import PREREGISTRATION, read_preregistration
+from site_builder.snapshot.tables import in_order, read_tables, with_aliases
 from site_builder.snapshot.tournament_chances import read_tournament
 
 log = logging.getLogger(__name__)
@@ -90,40 +88,44 @@ def file_sources(project: Path, ledger: Sequence[str], options: Reading) -> Sour
 
 
 def load_bundle(folder: Path, options: Reading) -> Snapshot:
-    manifest = read_manifest(folder)
-    if faults := file_faults(manifest):
+    bundle = read_bundle(folder)
+    if faults := file_faults(bundle):
         raise InputError(*faults)
-    paths = {name: folder / name for name in manifest.files}
-    ledger = [path for name, path in paths.items() if name.startswith("ledger.")]
-    if not ledger:
-        raise InputError(f"{folder / 'manifest.json'}: it names no ledger. Restore it from version control.")
-    dataset = read_tables(ledger, [paths["odds.csv"]] if "odds.csv" in paths else [])
-    # 0.1.0 sorted and joined a bundle each time that it was opened.
-    dataset = with_loose_quotes_joined(in_order(dataset) if manifest.backdated else dataset)
-    dataset = with_aliases(dataset, options.aliases)
-    loose = dataset.quotes[dataset.quotes["match"] < 0]
-    if len(loose):
-        what = f"{len(loose):,} of {len(dataset.quotes):,} quotes join no match"
-        dataset = replace(
-            dataset, suggested_aliases=report_misses(loose, one_row_a_match(dataset.ledger), what)
-        )
+    manifest, dataset = bundle.manifest, read_tables(bundle.paths("ledger"), bundle.paths("odds"))
+    if manifest.format == 1:
+        dataset = _as_format_1_was_read(dataset, manifest.backdated, options)
+    else:
+        suggested = {
+            name: to for name, to in manifest.suggested_aliases.items() if name not in options.aliases
+        }
+        dataset = with_aliases(replace(dataset, suggested_aliases=suggested), options.aliases)
+    promised = next((read_preregistration(path, None) for path in bundle.paths("preregistration")), None)
     return Snapshot(
         manifest.time,
-        manifest.sha256,
+        bundle.sha256,
         dataset,
-        read_preregistration(paths["preregistration.yaml"], None)
-        if "preregistration.yaml" in paths
-        else None,
-        read_tournament(paths["tournament.json"]) if "tournament.json" in paths else None,
-        chain(manifest),
+        promised and promised.renamed(manifest.former_models),
+        next(map(read_tournament, bundle.paths("tournament")), None),
+        chain(bundle),
+        manifest.verdicts,
     )
+
+
+def _as_format_1_was_read(dataset: Dataset, backdated: bool, options: Reading) -> Dataset:
+    """Its rows were sorted before --as-of hid their results, and it kept no suggested aliases."""
+    dataset = with_aliases(in_order(dataset) if backdated else dataset, options.aliases)
+    loose = dataset.quotes[dataset.quotes["match"] < 0]
+    if loose.empty:
+        return dataset
+    what = f"{len(loose):,} of {len(dataset.quotes):,} quotes join no match"
+    return replace(dataset, suggested_aliases=report_misses(loose, one_row_a_match(dataset.ledger), what))
 
 
 def read_unsealed(project: Path, sources: Sources, options: Reading) -> Snapshot:
     dataset = read_dataset(sources, options)
-    promised = project / "preregistration.yaml"
+    promised = project / PREREGISTRATION
     return Snapshot(
-        options.as_of or _latest_time(dataset),
+        options.as_of or time_of(dataset),
         _hash_of([*sources.ledger, *sources.results, *sources.odds]),
         dataset,
         read_preregistration(promised, dataset.ledger["model"].cat.categories.tolist())
@@ -133,17 +135,31 @@ def read_unsealed(project: Path, sources: Sources, options: Reading) -> Snapshot
     )
 
 
-def _latest_time(dataset: Dataset) -> datetime | None:
-    """Of the last settled game, forecast or quote. The clock would make two builds differ."""
-    ledger = dataset.ledger
-    settled = f.has_any(ledger, f.RESULT_FIELDS)
-    times = (
-        *(f.latest(ledger, field)[settled] for field in ("kickoff", "settled_at")),
-        f.latest(ledger, "issued_at"),
-        f.latest(dataset.quotes, "quoted_at"),
-    )
-    latest: datetime | None = np.fmax.reduce(np.concatenate(times)).item()
-    return latest
+def inputs_hash(project: Path, sources: Sources, options: Reading) -> str:
+    """Of every file that a snapshot would read."""
+    others = [project / name for name in (PREREGISTRATION, options.tournament) if name]
+    return _hash_of([*sources.ledger, *sources.results, *sources.odds, *others])
+
+
+def files_have_changed(project: Path, options: Reading) -> bool:
+    """Whether the files that site.yaml names differ from those that the latest snapshot read."""
+    folders = bundle_folders(project / "snapshots")
+    if not (folders and options.ledger):
+        return False
+    sources = file_sources(project, (), options)
+    try:
+        manifest = read_bundle(folders[-1]).manifest
+        files = [
+            file
+            for name in (*options.ledger, *options.results, *options.odds)
+            for file in data_files(project / name)
+        ]
+        if manifest.inputs is None:
+            sealed_at = (folders[-1] / "manifest.json").stat().st_mtime
+            return any(file.stat().st_mtime > sealed_at for file in files)
+        return bool(files) and inputs_hash(project, sources, options) != manifest.inputs
+    except (InputError, OSError):
+        return False
 
 
 def _hash_of(sources: Sequence[Source]) -> str:

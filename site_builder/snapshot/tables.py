@@ -14,11 +14,13 @@ from site_builder.ingest.matching.join import find_matches
 from site_builder.ingest.matching.match_ids import in_canonical_order, number_matches
 from site_builder.ingest.matching.team_names import team_speller
 from site_builder.schema import fields as f
-from site_builder.schema.csv_form import read_csv
+from site_builder.schema.csv_form import is_label, read_csv
 from site_builder.schema.dataset import Dataset, one_row_a_match
 from site_builder.stats import Bools, Ints
 
 ODDS_FIELDS = (*f.MATCH_KEYS, *f.QUOTE_FIELDS)
+# A column that the record adds to a ledger: the number that each row's match has in the last snapshot.
+SEALED_MATCH = "sealed_match"
 TEAMS = ("home", "away")
 # The ids that 0.1.0 made up. Its files do not say which ids were given.
 MADE_UP_ID = r"\d{4}-\d\d-\d\d .+ v .+|(\d{4}-\d\d-\d\d )?game \d+( #\d+)?"
@@ -48,6 +50,33 @@ def with_shared_categories(*tables: pd.DataFrame) -> list[pd.DataFrame]:
             if not table[field].cat.categories.equals(categories):
                 table[field] = table[field].cat.set_categories(categories)
     return shared
+
+
+def comparable(*datasets: Dataset) -> list[Dataset]:
+    """With the same columns and categories, so that their tables can be stacked."""
+    ledgers = comparable_ledgers(*(one.ledger for one in datasets))
+    shared = with_shared_categories(*ledgers, *(_only(one.quotes, ODDS_FIELDS) for one in datasets))
+    return [
+        replace(one, ledger=shared[place], quotes=shared[len(datasets) + place])
+        for place, one in enumerate(datasets)
+    ]
+
+
+def comparable_ledgers(*ledgers: pd.DataFrame) -> list[pd.DataFrame]:
+    extra = {name for ledger in ledgers for name in f.ledger_fields(ledger)} - set(f.LEDGER_FIELDS)
+    blanks = {"was_moved": False} | dict.fromkeys([SEALED_MATCH, *sorted(extra)], np.nan)
+    filled = (
+        ledger.assign(**{name: blanks[name] for name in blanks if name not in ledger}) for ledger in ledgers
+    )
+    return with_shared_categories(
+        *(_only(ledger, (*f.LEDGER_FIELDS, "id_given", *blanks)) for ledger in filled)
+    )
+
+
+def _only(table: pd.DataFrame, fields: Sequence[str]) -> pd.DataFrame:
+    table = table[[*fields, *(f"{name}_is_date" for name in fields if name in f.TIME_FIELDS), "match"]]
+    labels = [name for name in fields if is_label(name) and table[name].dtype != "category"]
+    return table.assign(**{name: table[name].astype("str").astype("category") for name in labels})
 
 
 def _match_of(quotes: pd.DataFrame, ledger: pd.DataFrame) -> Ints:
@@ -89,7 +118,8 @@ def with_aliases(dataset: Dataset, aliases: Mapping[str, str]) -> Dataset:
     ledger, quotes = with_shared_categories(
         *(table.assign(**{side: renamed(table[side], names) for side in TEAMS}) for table in tables)
     )
-    return with_loose_quotes_joined(in_order(replace(dataset, ledger=ledger, quotes=quotes)))
+    is_affected = quotes[list(TEAMS)].isin(list(names.values())).any(axis=1).to_numpy()
+    return with_quotes_joined(in_order(replace(dataset, ledger=ledger, quotes=quotes)), is_affected)
 
 
 def in_order(dataset: Dataset) -> Dataset:
@@ -103,9 +133,10 @@ def in_order(dataset: Dataset) -> Dataset:
     return replace(dataset, ledger=ledger, quotes=quotes)
 
 
-def with_loose_quotes_joined(dataset: Dataset) -> Dataset:
+def with_quotes_joined(dataset: Dataset, which: Bools) -> Dataset:
+    """Those of these quotes that joined no match are tried again."""
     quotes = dataset.quotes
-    is_loose = quotes["match"].to_numpy() < 0
+    is_loose = which & (quotes["match"].to_numpy() < 0)
     if not is_loose.any():
         return dataset
     match, swapped = quotes["match"].to_numpy(copy=True), np.zeros(len(quotes), bool)

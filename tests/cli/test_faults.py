@@ -91,20 +91,29 @@ def test_killed_build_leaves_the_old_site_and_no_process_and_the_next_works(star
 
 
 def test_killed_snapshot_leaves_no_half_bundle_and_the_next_works(started):
-    command = "snapshot", "games.csv", "--as-of", "2026-01-02"
-    for moment in random.Random(3).sample(range(3, 8), 2):
-        assert finish(start(KILLER, moment, *command))[0] == -signal.SIGKILL
-        assert bundles() == ["2026-01-01T0000Z"]
+    command = "snapshot", started.write("games.csv", f"{GAMES}9.5,3\n"), "--as-of", "2026-01-02"
+    # Before a part is in place, and once it is in place but its bundle is not.
+    for moment, n_parts in ((0, 1), (1, 2)):
+        assert (
+            finish(start(KILLER.replace('event != "import"', 'event == "os.rename"'), moment, *command))[0]
+            == -signal.SIGKILL
+        )
+        assert (bundles(), len(list(Path("snapshots/parts").iterdir()))) == (["2026-01-01T0000Z"], n_parts)
+        started.ok("verify")
+    started.write("games.csv", f"{GAMES}9.75,3\n")
     started.ok(*command)
     started.ok("verify")
     assert sorted(path.name for path in Path("snapshots").iterdir()) == [
         "2026-01-01T0000Z",
         "2026-01-02T0000Z",
+        "parts",
     ]
+    assert len(list(Path("snapshots/parts").iterdir())) == 2
 
 
 @pytest.mark.parametrize("command", [["build"], ["snapshot", "games.csv"]])
 def test_full_disk_gives_a_message_and_changes_nothing(started, command):
+    started.write("games.csv", f"{GAMES}9.5,3\n")
     before = sorted(Path().rglob("*"))
     status, message = finish(start(FULL_DISK, *command))
     assert status == 2
@@ -120,6 +129,15 @@ for _ in range(15):
     racers = [start(PUBLISH, name, program=program) for name in "ab"]
     assert [finish(racer)[0] for racer in racers] == [0, 0]
     assert site().keys() in [{f"{name}/{page}.html" for page in range(20)} for name in "ab"]
+
+
+def test_snapshots_of_different_files_at_once_both_stay_in_the_record(started):
+    names = [
+        started.write(f"{n}.csv", f"match_id,pred_margin,actual_margin\nG{n},{20 + n},3\n") for n in range(2)
+    ]
+    assert [finish(racer)[0] for racer in [start("", "snapshot", name) for name in names]] == [0, 0]
+    started.ok("verify")
+    assert started.tables()["summary"][0]["n_settled"] == 92
 
 
 def test_of_two_snapshots_at_once_for_one_time_one_is_sealed(started):

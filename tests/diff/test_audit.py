@@ -1,8 +1,10 @@
 import json
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
+from pages import page_text
 
 from examples.simulate import simulate_ledger, simulate_odds
 
@@ -55,7 +57,9 @@ def test_edited_forecasts_and_results_are_named_by_snapshot_diff_and_history(pro
     edited = season.copy()
     edited.loc[[10, 20, 30], "pred_margin"] = 33.5
     edited.loc[[40, 50], "home_score"] = 150
-    warning = project.ok("snapshot", project.write("l.csv", edited), "--as-of", DAYS[1]).err
+    warning = project.ok(
+        "snapshot", project.write("l.csv", edited), "--as-of", DAYS[1], "--amend", "Typos"
+    ).err
     project.ok("build")
     for text in (warning, project.run("diff").out, project.read("site/history.html")):
         for game in season.loc[[10, 20, 30, 40, 50]].itertuples():
@@ -71,15 +75,14 @@ def test_edited_forecasts_and_results_are_named_by_snapshot_diff_and_history(pro
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_honest_routine_raises_no_finding_and_each_edit_raises_one(project, season, layout):
     arrange = LAYOUTS[layout]
-    for day in DAYS[:-1]:
-        season.loc[season["kickoff"] > day, "pred_margin"] += 0.5
+    for day in DAYS[:2]:
         assert seal(project, arrange(known_at(season, day)), day) == []
     edited = known_at(season, DAYS[-1]).drop(index=5)
     edited.loc[20, "pred_margin"] = 40
     edited.loc[40, "home_score"] += 1
-    kinds = [finding["kind"] for finding in seal(project, arrange(edited), DAYS[-1])]
-    removals = ["forecast_removed"] * (2 if layout == "two models" else 1)
-    assert kinds == ["forecast_rewritten", "result_corrected", *removals]
+    kinds = [finding["kind"] for finding in seal(project, arrange(edited), DAYS[-1], "--amend", "Typos")]
+    assert kinds == ["forecast_rewritten", "result_corrected"]
+    assert [finding["kind"] for finding in compare(project)["audit"]] == kinds
 
 
 def test_new_rows_that_look_like_old_ones_are_not_corrections(project):
@@ -87,8 +90,8 @@ def test_new_rows_that_look_like_old_ones_are_not_corrections(project):
     seal(project, "\n".join(rows), DAYS[0])
     assert seal(project, "\n".join([*rows, "0.6,home"]), DAYS[1]) == []
     assert compare(project)["games"]["added"] == 1
-    assert [found["kind"] for found in seal(project, "\n".join(rows), DAYS[2])] == ["forecast_removed"]
-    assert compare(project)["games"]["removed"] == 1
+    assert seal(project, "\n".join(rows), DAYS[2]) == []
+    assert not any(compare(project)["games"].values())
 
 
 def test_new_alias_moved_date_and_new_ids_are_no_findings(project, season):
@@ -116,26 +119,46 @@ def test_market_results_that_arrive_days_late_are_no_findings(project):
     assert [sum(move["causes"].values()) for move in moves] == pytest.approx([move["move"] for move in moves])
 
 
-def test_forecast_slipped_in_or_hidden_behind_a_moved_kickoff_is_found(project, season):
-    seal(project, season.drop(index=3), DAYS[0])
-    season.loc[8, ["kickoff", "pred_margin"]] = pd.Timestamp("2026-06-01T12:00Z"), 40
-    assert {(found["kind"], found["match_id"]) for found in seal(project, season, DAYS[1])} == {
-        ("forecast_rewritten", "S9"),
-        ("result_corrected", "S9"),
-        ("forecast_added", "S4"),
-    }
+def test_sites_built_from_edited_files_are_audited_against_each_other(project, season):
+    def build(ledger, time, out):
+        project.ok("build", project.write("ledger.csv", ledger), "--as-of", time, "--out", out)
 
-
-def test_edit_to_a_game_played_between_snapshots_is_named_but_is_no_finding(project, season):
-    seal(project, season, DAYS[0])
+    build(season.drop(index=3), DAYS[0], "old")
     updated, withdrawn = season.index[season["kickoff"] > DAYS[0]][:2]
     season.loc[[updated, season.index[-1]], "pred_margin"] = 40
-    assert seal(project, season.drop(index=withdrawn), DAYS[-1]) == []
-    found = compare(project)
-    assert (found["games"]["forecasts_rewritten"], found["forecasts_revised"]) == (0, 2)
+    season.loc[8, ["kickoff", "pred_margin"]] = pd.Timestamp("2026-06-01T12:00Z"), 40
+    build(season.drop(index=[5, withdrawn]), DAYS[-1], "new")
+    found = json.loads(project.run("diff", "old", "new", "--json").out)
+    assert {(finding["kind"], finding["match_id"]) for finding in found["audit"]} == {
+        ("forecast_rewritten", "S9"),
+        ("result_corrected", "S9"),
+        ("forecast_removed", "S6"),
+        ("forecast_added", "S4"),
+    }
+    # These may have been edited before kickoff.
     ids = season["match_id"][[updated, withdrawn]].tolist()
-    assert [edit["match_id"] for edit in found["unproven"]] == ids
-    assert ", ".join(ids) in project.run("diff").out
+    assert ([edit["match_id"] for edit in found["unproven"]], found["forecasts_revised"]) == (ids, 2)
+    assert ", ".join(ids) in project.run("diff", "old", "new").out
+
+
+def test_lines_that_a_site_withholds_reach_neither_history_nor_the_diff_page(project):
+    rows = [f"2026-03-{day:02},Ash,Beech {day},{60 + day},60,-{day + 10}.25" for day in range(1, 7)]
+    for n_rows, day, out in ((3, "2026-03-20", "old"), (6, "2026-03-21", "new")):
+        rows[0] = rows[0].replace("11.25", "11.75") if out == "new" else rows[0]
+        text = "\n".join(["kickoff,home,away,home_score,away_score,spread_line", *rows[:n_rows]])
+        assert seal(project, text, day) == []
+        project.ok("build", "--out", out)
+    project.ok("verify", "--site", "new")
+    for pair in ((), ("old", "new")):
+        found = json.loads(project.run("diff", *pair, "--json", "--html", "diff.html").out)
+        assert (found["games"]["added"], found["games"]["removed"], found["n_findings"]) == (3, 0, 0)
+        rmse = next(move for move in found["moves"] if move["figure"] == "rmse")
+        assert (rmse["before"], rmse["after"]) == pytest.approx(
+            (10.25, ((10.75**2 + 5 * 10.25**2) / 6) ** 0.5)
+        )
+        assert not re.search(
+            r"1[1-6]\.[27]5\b|\+1[1-6]\.", page_text("diff.html") + page_text("new/history.html")
+        )
 
 
 def test_changed_preregistration_is_a_finding_but_a_new_comment_is_not(project, season):
@@ -157,4 +180,4 @@ def test_changed_preregistration_is_a_finding_but_a_new_comment_is_not(project, 
         assert run.status == 1
         assert "checkpoint games: 72 → checkpoint games: 500" in run.out + run.err
     project.ok("build")
-    assert "checkpoint games: 500" in project.read("site/history.html")
+    assert "now a checkpoint after 500 games" in page_text("site/history.html")

@@ -30,7 +30,7 @@ def compare(project, *pair):
     return found
 
 
-def figures(ledger, floor=5):
+def figures(ledger, floor=0):
     """The five headline figures, from their definitions."""
     margin = ledger["home_score"] - ledger["away_score"]
     error = (ledger["pred_margin"] - margin)[ledger["home_games_played"] >= floor]
@@ -68,7 +68,7 @@ def test_each_cause_is_counted_and_its_part_of_each_move_is_right(project, seaso
     edited = season.drop(index=[40])
     edited.loc[[60, 61, 62], ["pred_margin", "p_home"]] = 20, 0.97
     edited.loc[[70, 71], "home_score"] += 40
-    seal(project, edited, LATE)
+    seal(project, edited, LATE, "--amend", "Typos", "--drop", "match_id=S41")
     found = compare(project)
 
     is_early, is_late = season["kickoff"] <= EARLY, season["kickoff"] <= LATE
@@ -103,27 +103,33 @@ def test_each_cause_is_counted_and_its_part_of_each_move_is_right(project, seaso
     assert fits_one_screen(project.run("diff").out)
 
 
-def test_floor_that_rises_as_the_season_ages_is_a_cause(project, season):
+def test_floor_that_rises_as_the_season_ages_moves_no_headline_figure(project, season):
     early, late = (season["kickoff"][season["home_games_played"] == played].max() for played in (6, 20))
     seal(project, season, early.isoformat())
     seal(project, season, late.isoformat())
     found = compare(project)
     rmse = next(move for move in found["moves"] if move["figure"] == "rmse")
     games = season[season["kickoff"] <= late]
-    assert rmse["causes"]["floor"] == pytest.approx(figures(games)["rmse"] - figures(games, floor=0)["rmse"])
-    assert sum(rmse["causes"].values()) == pytest.approx(rmse["move"])
-    assert "Floor: 0 → 5" in project.run("diff").out
+    assert rmse["after"] == pytest.approx(figures(games)["rmse"])
+    assert rmse["causes"] == pytest.approx({"settled": rmse["move"]})
+    assert ("min_games", 0, 5) in [(flip["column"], flip["before"], flip["after"]) for flip in found["flips"]]
 
 
 def test_flipped_verdict_and_a_figure_outside_its_interval_lead(project, season):
     seal(project, season.assign(margin_sigma=30), "2026-05-01")
-    seal(project, season.assign(margin_sigma=4), "2026-05-02")
+    seal(project, season.assign(margin_sigma=4), "2026-05-02", "--amend", "Typo")
     found = compare(project)
-    flip, move = found["flips"][0], found["moves"][0]
-    assert (flip["column"], flip["before"], flip["after"]) == ("sigma_status", "too_wide", "too_narrow")
+    flip, move = (
+        next(flip for flip in found["flips"] if flip["key"].get("topic") == "sigma"),
+        found["moves"][0],
+    )
+    assert (flip["before"], flip["after"], flip["evidence"]) == ("too_wide", "too_narrow", ["clear", "clear"])
+    assert found["flips"][0]["table"] == "findings"
     assert (move["figure"], move["outside_interval"]) == ("sd_z", True)
     text = project.run("diff").out
-    assert text.index("AUDIT") < text.index("σ too wide → σ too narrow") < text.index("OUTSIDE")
+    assert (
+        text.index("AUDIT") < text.index("σ too wide (clear) → σ too narrow (clear)") < text.index("OUTSIDE")
+    )
     assert fits_one_screen(text)
 
 
@@ -142,7 +148,7 @@ def test_many_models_with_long_names_and_many_findings_fit_one_screen(project, s
     seal(project, models, EARLY)
     edited = models.drop(index=[3]).assign(margin_sigma=4)
     edited.loc[9, "home_score"] += 1
-    seal(project, edited, LATE)
+    seal(project, edited, LATE, "--amend", "Typos", "--drop", "match_id=S4")
     text = project.run("diff").out
     assert fits_one_screen(text)
     assert all(kind in text for kind in ("Forecast changed", "Forecast removed", "Result corrected"))
@@ -192,7 +198,7 @@ def test_built_sites_compare_like_their_snapshots_and_say_what_else_changed(proj
         "glossary",
     }
     assert found["games"] == NOTHING
-    assert {cause for move in found["moves"] for cause in move["causes"]} == {"floor"}
+    assert found["moves"] == []
     rmse = next(
         change for change in found["changes"] if (change["table"], change["column"]) == ("summary", "rmse")
     )
@@ -219,6 +225,10 @@ def test_html_is_one_page_with_charts_and_names_as_text(project, season):
     assert project.run("diff", "--html", "out/diff.html").status == 1
     page = project.read("out/diff.html")
     assert page.count("<svg") == 2
+    project.ok("build")
+    index = project.read("site/index.html")
+    assert "built site" in project.error("diff", "--html", "site/index.html")
+    assert project.read("site/index.html") == index
     assert f"S8 {season['home'][7].replace('<script>', '&lt;script&gt;')}" in page
     assert not re.search(r"<script|\bsrc=|url\((?!#)|href=\"(?!#|data:)", page)
     ids = re.findall(r' id="([^"]+)"', page)

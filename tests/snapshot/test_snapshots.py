@@ -5,17 +5,19 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 import pytest
+from records import games, known_at, latest, seal_at
 
 from examples.simulate import simulate_ledger, simulate_odds
-from site_builder.cli import snapshot as seal
-from site_builder.snapshot import write
+from site_builder.snapshot import parts
 
 GAMES = """match_id,kickoff,home,away,pred_margin,margin_sigma,home_score,away_score
 G1,2026-03-01T18:00Z,Ash,Beech,3,10,70,60
 G2,2026-03-02T18:00Z,Cedar,Ash,-2,10,61,66
 G3,2026-03-03T18:00Z,Beech,Cedar,1,10,50,58
 """
-FORMAT_1 = Path(__file__).parents[1] / "bundles" / "2026-03-04T1200Z"
+STORED = Path(__file__).parents[1] / "bundles"
+NEEDED = ("format", "id", "backdated", "previous", "files", "headline", "games", "findings", "n_findings")
+FORMAT_1 = STORED / "2026-03-04T1200Z"
 
 
 def bundle(project, day):
@@ -30,6 +32,11 @@ def sealed(project, *days):
     return bundle(project, days[-1])
 
 
+def parts_of(folder, stem="ledger"):
+    names = json.loads((folder / "manifest.json").read_bytes())["files"]
+    return [folder.parent / name for name in names if name.startswith(f"parts/{stem}")]
+
+
 def edit_manifest(folder, **changes):
     path = folder / "manifest.json"
     path.write_text(json.dumps(json.loads(path.read_bytes()) | changes))
@@ -41,8 +48,8 @@ def contents(folder):
 
 def test_manifest_holds_the_hash_of_each_file_and_of_the_manifest_before(project):
     manifest = json.loads((sealed(project, 2, 3) / "manifest.json").read_bytes())
-    ledger, earlier = bundle(project, 3) / "ledger.csv", bundle(project, 2) / "manifest.json"
-    assert manifest["files"] == {"ledger.csv": hashlib.sha256(ledger.read_bytes()).hexdigest()}
+    (ledger,), earlier = parts_of(bundle(project, 3)), bundle(project, 2) / "manifest.json"
+    assert manifest["files"] == {f"parts/{ledger.name}": hashlib.sha256(ledger.read_bytes()).hexdigest()}
     assert manifest["previous"] == {
         "id": "2026-03-02T12:00Z",
         "sha256": hashlib.sha256(earlier.read_bytes()).hexdigest(),
@@ -58,7 +65,7 @@ def test_snapshot_gives_the_figures_of_its_files_and_holds_no_private_column(pro
     )
     project.ok("snapshot", *files, "--as-of", "2026-03-10T12:00Z")
     assert project.tables() == project.tables(*files, "--as-of", "2026-03-10T12:00Z")
-    stored = b"".join(contents(bundle(project, 10)).values())
+    stored = b"".join(contents(project.folder / "snapshots").values())
     assert not any(private in stored for private in (b"hush", b"my_notes", b"my_stake", b"true_margin"))
 
 
@@ -68,12 +75,13 @@ def test_long_file_of_odds_is_sealed_intact(project):
     project.ok(
         "snapshot", project.write("g.csv", GAMES), "--odds", "odds.csv", "--as-of", "2026-03-04T12:00Z"
     )
-    assert (bundle(project, 4) / "odds.csv").read_bytes() == (project.folder / "odds.csv").read_bytes()
+    (part,) = parts_of(bundle(project, 4), "odds")
+    assert sorted(part.read_text().splitlines()) == sorted(project.read("odds.csv").splitlines())
 
 
 @pytest.mark.parametrize("written", [b"", GAMES.rsplit("G3")[0].encode()])
 def test_bundle_that_does_not_read_back_is_not_sealed(project, monkeypatch, written):
-    monkeypatch.setattr(write, "to_csv", lambda *_: written)
+    monkeypatch.setattr(parts, "to_csv", lambda *_: written)
     assert "Nothing was sealed" in project.error("snapshot", project.write("games.csv", GAMES))
     assert not list(project.folder.glob("snapshots/*"))
 
@@ -141,7 +149,8 @@ def test_changed_or_added_file_is_refused(project):
     (folder / "odds.csv").write_text("match_id,market,side,line\nG1,spread,home,-3\n")
     assert "added after" in project.error("report")
     (folder / "odds.csv").unlink()
-    (folder / "ledger.csv").write_text((folder / "ledger.csv").read_text().replace("70,60", "71,60"))
+    (ledger,) = parts_of(folder)
+    ledger.write_text(ledger.read_text().replace("70,60", "71,60"))
     for command in (["report"], ["snapshot", "games.csv"], ["diff", folder, folder]):
         assert "hash does not match" in project.error(*command)
 
@@ -152,7 +161,9 @@ def test_newer_format_is_refused_by_name(project):
         assert "format 99 is newer" in project.error(command)
 
 
-@pytest.mark.parametrize("name", ["../../games.csv", "ABSOLUTE", "..\\..\\games.csv"])
+@pytest.mark.parametrize(
+    "name", ["../../games.csv", "parts/../../games.csv", "ABSOLUTE", "..\\..\\games.csv"]
+)
 def test_manifest_cannot_name_a_path_outside_its_bundle(project, name):
     name = name.replace("ABSOLUTE", str(project.folder / "games.csv"))
     edit_manifest(sealed(project, 4), files={name: hashlib.sha256(GAMES.encode()).hexdigest()})
@@ -160,7 +171,7 @@ def test_manifest_cannot_name_a_path_outside_its_bundle(project, name):
 
 
 def test_link_in_a_bundle_is_refused(project):
-    ledger = sealed(project, 4) / "ledger.csv"
+    (ledger,) = parts_of(sealed(project, 4))
     ledger.symlink_to(ledger.rename(project.folder / "elsewhere.csv"))
     assert "is a link" in project.error("report")
 
@@ -180,7 +191,7 @@ def test_damaged_manifest_gives_a_message(project):
     ]
     documents = [
         *(sound | change for change in wrong),
-        *({k: sound[k] for k in sound if k != key} for key in sound),
+        *({k: sound[k] for k in sound if k != key} for key in NEEDED),
     ]
     for text in ("", "[]", json.dumps(sound)[:100], "[" * 100_000, *map(json.dumps, documents)):
         path.write_text(text)
@@ -190,24 +201,61 @@ def test_damaged_manifest_gives_a_message(project):
 
 def test_history_reads_no_old_ledger_and_survives_pruning(project):
     sealed(project, 2, 3, 4)
-    (bundle(project, 3) / "ledger.csv").unlink()
+    parts_of(bundle(project, 3))[0].unlink()
     shutil.rmtree(bundle(project, 2))
     project.ok("build")
     assert len(json.loads(project.read("site/report.json"))["history"]) == 2
     assert "no longer kept" in project.read("site/history.html")
 
 
-def test_forecast_sealed_before_kickoff_counts_for_good_unless_it_is_changed(project, monkeypatch):
-    def seal_at(time, games):
-        monkeypatch.setattr(seal, "_now", lambda: datetime.fromisoformat(time))
-        project.ok("snapshot", project.write("games.csv", games))
-        return project.tables()["summary"][0]["n_sealed_before_kickoff"]
+def test_unchanged_months_are_stored_once_and_pruning_frees_the_rest(project):
+    ledger = games(days=100, per_day=1)
+    seal_at(project, "2026-05-20T09:00", known_at(ledger, "2026-05-20T09:00"))
+    first = set(parts_of(old := latest()))
+    seal_at(project, "2026-05-21T09:00", known_at(ledger, "2026-05-21T09:00"))
+    (fresh,) = set(parts_of(latest())) - first
+    assert fresh.name.startswith("ledger-2026-05-15-")
+    assert [path.name[7:14] for path in parts_of(latest())] == [
+        "2026-03",
+        "2026-04",
+        *["2026-05"] * 5,
+        "2026-06",
+    ]
 
-    # G1 has been played by the first snapshot, and G3's forecast is changed once its result is known.
-    assert seal_at("2026-03-02T12:00", GAMES.replace("61,66", ",").replace("50,58", ",")) == 0
-    assert seal_at("2026-03-04T12:00", GAMES.replace("Cedar,1,", "Cedar,-8,")) == 1
-    shutil.rmtree(bundle(project, 2))
-    assert seal_at("2026-03-05T12:00", GAMES.replace("Cedar,1,", "Cedar,-8,")) == 1
+    shutil.rmtree(old)
+    (project.folder / "snapshots/parts/notes.txt").write_text("mine")
+    assert "Nothing is new" in seal_at(project, "2026-05-21T10:00", known_at(ledger, "2026-05-21T09:00")).err
+    assert {*Path("snapshots/parts").glob("*.csv")} == {*parts_of(latest())}
+    assert project.read("snapshots/parts/notes.txt") == "mine"
+    project.ok("verify")
+
+
+def test_no_part_is_removed_while_a_manifest_cannot_be_read(project):
+    (kept,) = parts_of(sealed(project, 2))
+    shutil.copytree(bundle(project, 2), "snapshots/2026-01-01T0000Z")
+    shutil.rmtree(sealed(project, 3).with_name("2026-03-02T1200Z"))
+    sealed(project, 4)
+    assert kept.exists()
+
+
+def test_month_that_is_too_large_is_cut(project, monkeypatch):
+    monkeypatch.setattr(parts, "MAX_PART_BYTES", 500)
+    seal_at(project, "2026-05-01T09:00", ledger := games(days=7))
+    assert len(sizes := [path.stat().st_size for path in parts_of(latest())]) > 2 and max(sizes) <= 500
+    assert project.tables()["scores"] == project.tables(project.write("l.csv", ledger))["scores"]
+
+
+def test_awkward_text_and_chosen_columns_are_sealed_as_they_are(project):
+    project.write("site.yaml", "group_by: ['Version, or build']")
+    ledger = games(days=2).assign(
+        **{"p_over_2.5": 0.4, "Version, or build": ["=1", "'@x", "NA", 'a"b', "1,2", None]}
+    )
+    ledger.loc[:1, ["match_id", "home"]] = [["-1", "+Ash, B"], ["007", "null FC"]]
+    seal_at(project, "2026-05-01T09:00", ledger)
+    for source, out in (([], "sealed"), (["ledger.csv"], "straight")):
+        project.ok("build", *source, "--out", out)
+    assert project.read("sealed/data/ledger.csv") == project.read("straight/data/ledger.csv")
+    assert '"group:Version, or build"' in project.read("sealed/data/ledger.csv")
 
 
 def test_neither_backdating_nor_a_column_of_ones_own_counts_as_sealed_before_kickoff(project):
@@ -244,3 +292,30 @@ def test_stored_bundle_of_format_1_opens_whole(project):
     }
     assert report["preregistration"]["checkpoint_games"] == 72
     assert report["preregistration"]["sealed_at"] == "2026-03-02T12:00Z"
+
+
+def test_alias_added_after_sealing_joins_the_quotes_of_a_bundle(project):
+    project.write("odds.csv", "kickoff,home,away,market,side,line\n2026-03-01,Ash FC,Beech,spread,home,-3\n")
+    project.ok("snapshot", project.write("g.csv", GAMES.replace("Beech", "Birch")), "--odds", "odds.csv")
+    assert [row["reason"] for row in project.tables()["quotes"]] == ["no_match"]
+    project.write("site.yaml", "aliases: {ash fc: Ash, Birch: Beech}")
+    assert [row["reason"] for row in project.tables()["quotes"]] == ["usable"]
+
+
+def test_format_2_follows_format_1_and_leaves_it_untouched(project):
+    shutil.copytree(FORMAT_1, first := project.folder / "snapshots" / FORMAT_1.name)
+    project.write(
+        "today.csv",
+        "match_id,competition,model,pred_margin,home_score,away_score\nG4,Made-up cup,trees,9,80,71\n",
+    )
+    project.ok("snapshot", "today.csv")
+    project.ok("build")
+    project.ok("verify", "--site", "site")
+    assert contents(first) == contents(FORMAT_1)
+    report = json.loads(project.read("site/report.json"))
+    summary = report["tables"]["summary"][0]
+    # G4's sealed margin of 7 stands, so the errors are −8, 3, 9 and −2.
+    assert (summary["rmse"], summary["n_sealed_before_kickoff"]) == (pytest.approx((158 / 4) ** 0.5), 3)
+    assert report["preregistration"]["sealed_at"] == "2026-03-02T12:00Z"
+    assert report["record"]["totals"] == {"result_corrected": 1, "superseded": 1}
+    assert {row["reason"]: row["n"] for row in report["tables"]["quotes"]} == {"usable": 3}

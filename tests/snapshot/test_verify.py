@@ -55,7 +55,11 @@ def test_sound_chain_passes_and_prints_the_hash_to_publish(built):
 
 
 def test_edited_old_ledger_is_found_even_with_its_hash_mended(built):
-    ledger, manifest = FIRST / "ledger.csv", FIRST / "manifest.json"
+    manifest = FIRST / "manifest.json"
+    first, second = (
+        json.loads((folder / "manifest.json").read_bytes())["files"] for folder in (FIRST, SECOND)
+    )
+    ledger = FIRST.parent / min(first.keys() - second.keys())
     was = hashlib.sha256(ledger.read_bytes()).hexdigest()
     append(ledger, "\n")
     assert str(ledger) in faults(built)

@@ -3,15 +3,20 @@
 from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from functools import reduce
+from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
-from site_builder.report.rows import TypedRow, table
+from site_builder.errors import InputError, quoted, suggest
+from site_builder.report.rows import TABLES, Declared, Row, TypedRow, strict, table
 from site_builder.schema.fields import MARKET_MODEL
 from site_builder.schema.spelling import plain
 from site_builder.scoring.games import Games, Slice
 from site_builder.scoring.paired import pair_chances
 from site_builder.scoring.scored import Scored
+from site_builder.snapshot import Snapshot
+from site_builder.snapshot.manifest import Verdict
 from site_builder.snapshot.preregistration import UNIFORM, Preregistration
 from site_builder.stats import Bools, Floats, scores
 from site_builder.stats.statistics import average, sd
@@ -52,15 +57,93 @@ class Candidate(TypedRow, kw_only=True):
     chosen: bool
 
 
-def champions(
-    games: Games, promised: Preregistration, time: datetime | None
-) -> list[tuple[Slice, KillCriterion, list[Candidate]]]:
-    """Each competition's champion, with its test and the candidates that it was chosen from."""
-    competitions = dict.fromkeys(one.competition for one in games.slices)
-    chosen = (_choose(games.rivals(competition), promised) for competition in competitions)
-    return [
-        (one, _kill_criterion(games, one, promised, time), candidates) for one, candidates in chosen if one
+class Champion(NamedTuple):
+    competition: str
+    model: str
+    test: KillCriterion
+    # Those that it was chosen from, if it was chosen by rule.
+    candidates: list[Candidate]
+
+
+def champions(games: Games, snapshot: Snapshot) -> list[Champion]:
+    """Each competition's. A sealed verdict stands, and only a newly named champion gets another test."""
+    found = [
+        Champion(
+            verdict.competition,
+            verdict.model,
+            _unsealed(KillCriterion, verdict.test),
+            [_unsealed(Candidate, row) for row in verdict.candidates],
+        )
+        for verdict in snapshot.verdicts
     ]
+    if not (promised := snapshot.preregistration):
+        return found
+    for competition in dict.fromkeys(one.competition for one in games.slices):
+        judged = [verdict.model for verdict in snapshot.verdicts if verdict.competition == competition]
+        if judged and promised.champion in (None, *judged):
+            continue
+        one, candidates = _choose(games.rivals(competition), promised)
+        if one:
+            test = _kill_criterion(games, one, promised, snapshot.time)
+            found.append(Champion(competition, one.model, test, candidates))
+    return found
+
+
+def verdicts(games: Games, snapshot: Snapshot, judged_at: str) -> tuple[Verdict, ...]:
+    """Those sealed already, and those of the checkpoints that this snapshot reaches."""
+    terms = snapshot.preregistration.terms() if snapshot.preregistration else {}
+    return snapshot.verdicts + tuple(
+        Verdict(competition, model, judged_at, terms, _sealed(test), tuple(map(_sealed, candidates)))
+        for competition, model, test, candidates in champions(games, snapshot)[len(snapshot.verdicts) :]
+        if test.status != Status.PENDING
+    )
+
+
+def _sealed(row: TypedRow) -> Row:
+    return {name: strict(value) for name, value in msgspec.structs.asdict(row).items()}
+
+
+def _unsealed(kind: type[Declared], row: Row) -> Declared:
+    """JSON has null for NaN, and text for infinity."""
+    undefined = {
+        name: np.nan for name, of in TABLES[kind].fields.items() if of is float and row.get(name) is None
+    }
+    try:
+        return msgspec.convert(row | undefined, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise InputError(
+            f"A verdict in manifest.json is damaged ({quoted(error)}). Restore the file."
+        ) from None
+
+
+def why_never_judged(games: Games, promised: Preregistration) -> str | None:
+    """What would keep the checkpoint pending for ever, and what to do about it."""
+    stage, baseline = promised.checkpoint_stage, promised.baseline
+    if not (stage or promised.checkpoint_games or promised.checkpoint_date):
+        return None
+    if stage:
+        listed = games.ledger["stage"].dropna().unique().tolist()
+        if not listed:
+            return "the checkpoint is a stage, but the ledger has no `stage` column. Add one, or use a date."
+        # A knockout round is not in the ledger until its teams are known.
+        known = [*listed, *games.scoring.tournament_stages]
+        if plain(stage) not in map(plain, known):
+            hint = suggest(stage, known)
+            return f"the stage {quoted(stage)} is not in the ledger or in `tournament_stages`. {hint}"
+    for competition in dict.fromkeys(one.competition for one in games.slices):
+        champion, _ = _choose(games.rivals(competition), promised)
+        if baseline in (*promised.candidates, champion and champion.model):
+            return f"the baseline {quoted(baseline)} could be the champion. Name another `champion`."
+    chances = [
+        _chances(part) if one.model == baseline else part.market_chances
+        for one in games.slices
+        for part in (one.settled, one.unsettled)
+        if baseline in (one.model, MARKET_MODEL)
+    ]
+    if baseline != UNIFORM and all(np.isnan(part).all() for part in chances):
+        needs = "moneyline odds" if baseline == MARKET_MODEL else "probabilities, or a σ with its margins"
+        return f"the baseline {quoted(baseline)} has no probabilities. Give it {needs}, or name another."
+    return None
 
 
 def _chances(games: Scored) -> Floats:
@@ -117,7 +200,7 @@ def _kill_criterion(
     over_limit = ruined or bool(gap > STANDARD_ERRORS * error)
     return KillCriterion(
         status=Status.PENDING
-        if not (reached and len(ours))
+        if not (reached and len(ours)) or champion.model == promised.baseline
         else Status.FIRED
         if over_limit
         else Status.PASSED,

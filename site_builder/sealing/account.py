@@ -1,0 +1,129 @@
+"""A draft's manifest: its figures, and an audit of what it changes."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+
+import msgspec
+import numpy as np
+import pandas as pd
+
+from site_builder.diff import Record, audit, edition_of
+from site_builder.diff.forecasts import align, count_games
+from site_builder.errors import InputError, quietly
+from site_builder.project.disk import content_hash
+from site_builder.project.settings import Scoring
+from site_builder.report.blocks.commitments import verdicts, why_never_judged
+from site_builder.report.history import headline, sealed_settings, settings_changed, totals
+from site_builder.schema.dataset import one_row_a_match
+from site_builder.scoring.games import join_games
+from site_builder.sealing.draft import Draft
+from site_builder.snapshot import Snapshot
+from site_builder.snapshot.carry import Carried
+from site_builder.snapshot.manifest import (
+    FORMAT,
+    Amendment,
+    Finding,
+    Headline,
+    Manifest,
+    Previous,
+    id_of,
+    new_names,
+)
+from site_builder.snapshot.preregistration import PREREGISTRATION
+from site_builder.snapshot.tables import SEALED_MATCH
+
+MOST_SUGGESTIONS = 40
+# These say only how today's files compare with the record, and would be counted again each day.
+OF_THE_DAY = ("carried", "details_kept")
+
+
+@dataclass(frozen=True)
+class _Audit:
+    games: dict[str, int] = field(default_factory=dict)
+    findings: tuple[Finding, ...] = ()
+    counts: Counter[str] = field(default_factory=Counter)
+    amendments: tuple[Amendment, ...] = ()
+
+
+def account_of(draft: Draft, files: dict[str, bytes], scoring: Scoring) -> Manifest:
+    snapshot, sealed, previous, carried = draft.snapshot, draft.sealed, draft.previous, draft.carried
+    edition, own_id = edition_of(snapshot, scoring), id_of(draft.time)
+    figures = headline(edition.report["tables"])
+    found = _Audit()
+    if sealed and carried:
+        after = replace(edition.record, backdated=draft.backdated)
+        found = _audit(draft, sealed, carried, after, figures)
+
+    promised_at = previous.preregistered_at if previous and not found.counts[audit.PROMISE_CHANGED] else None
+    if snapshot.preregistration and not promised_at:
+        if reason := why_never_judged(edition.games, snapshot.preregistration):
+            raise InputError(
+                f"{PREREGISTRATION}: {reason} Nothing was sealed, since it could never be judged."
+            )
+        promised_at = own_id
+    notes = carried.counts if carried else Counter()
+    lasting = Counter({kind: count for kind, count in notes.items() if kind not in OF_THE_DAY})
+    return Manifest(
+        format=FORMAT,
+        id=own_id,
+        backdated=draft.backdated,
+        previous=Previous(previous.id, sealed.sha256) if sealed and previous else None,
+        preregistered_at=promised_at,
+        files={name: content_hash(content) for name, content in files.items()},
+        headline=figures,
+        games=found.games,
+        findings=found.findings,
+        n_findings=found.counts.total(),
+        inputs=snapshot.sha256,
+        notes=dict(notes),
+        renames=tuple(carried.renames if carried else ()),
+        settings=sealed_settings(scoring),
+        settings_changed=settings_changed(previous, scoring),
+        suggested_aliases=dict(list(snapshot.dataset.suggested_aliases.items())[:MOST_SUGGESTIONS]),
+        totals=dict(totals(sealed.history if sealed else ()) + found.counts + lasting),
+        amendments=(previous.amendments if previous else ()) + found.amendments,
+        verdicts=verdicts(edition.games, snapshot, own_id),
+        former_models=draft.former_models,
+    )
+
+
+def _audit(
+    draft: Draft, sealed: Snapshot, carried: Carried, after: Record, figures: tuple[Headline, ...]
+) -> _Audit:
+    """The record as it will be, against the record as it was. The files themselves accuse nobody."""
+    previous, scoring = sealed.history[-1].manifest, after.games.scoring
+    promise = sealed.preregistration and sealed.preregistration.renamed(new_names(carried.renames, "model"))
+    with quietly():
+        games = join_games(carried.before, scoring)
+    before = Record(
+        games, np.datetime64(previous.time, "us"), previous.backdated, promise.terms() if promise else None
+    )
+    pairs, _ = align(before, after, one_row_a_match(draft.snapshot.dataset.ledger)[SEALED_MATCH].to_numpy())
+    amendments: tuple[Amendment, ...] = ()
+    if draft.reason:
+        pairs = _with_real_starts(pairs, carried)
+        with quietly():
+            was = headline(edition_of(replace(sealed, dataset=carried.before), scoring).report["tables"])
+        amendment = Amendment(
+            id=id_of(draft.time),
+            reason=draft.reason,
+            dropped=draft.drops,
+            n_replaced=int((pairs["forecasts_rewritten"] | pairs["forecasts_revised"]).sum()),
+            n_removed=int(pairs["removed"].sum()),
+            before=tuple(row for row in was if row not in figures),
+            after=tuple(row for row in figures if row not in was),
+        )
+        amendments = (amendment,)
+    named, counts = audit.findings(pairs, before, after)
+    return _Audit(count_games(pairs), msgspec.convert(named, tuple[Finding, ...]), counts, amendments)
+
+
+def _with_real_starts(pairs: pd.DataFrame, carried: Carried) -> pd.DataFrame:
+    """An amendment is after the fact if the match has started by now, and not only by the last snapshot."""
+    started = pairs["row_before"].notna() & carried.started.take(pairs["match"], mode="clip")
+    rewritten = pairs["forecasts_rewritten"] | (pairs["forecasts_revised"] & started)
+    return pairs.assign(
+        had_started=pairs["had_started"] | started,
+        forecasts_rewritten=rewritten,
+        forecasts_revised=pairs["forecasts_revised"] & ~rewritten,
+    )

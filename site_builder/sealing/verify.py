@@ -1,0 +1,46 @@
+"""Checking the record: its bundles, and the promise that they hold."""
+
+import logging
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec.structs import asdict
+
+from site_builder.diff.audit import PROMISE_CHANGED, promise_changes
+from site_builder.diff.summary import finding_line
+from site_builder.project.wording import load_wording
+from site_builder.snapshot.bundle import Bundle
+from site_builder.snapshot.preregistration import PREREGISTRATION, read_preregistration
+
+log = logging.getLogger(__name__)
+
+
+def broken_promises(project: Path, bundles: list[Bundle]) -> Iterator[str]:
+    """A changed pre-registration, whether a later snapshot has sealed the change or not."""
+    word, latest = load_wording(project), bundles[-1].manifest
+    for manifest in (bundle.manifest for bundle in bundles):
+        for finding in manifest.findings:
+            if finding.kind == PROMISE_CHANGED:
+                yield f"{manifest.id}: {finding_line(asdict(finding), word)}"
+    sealed, current = bundles[-1].path(PREREGISTRATION), project / PREREGISTRATION
+    if sealed.exists() and current.exists():
+        terms = (
+            read_preregistration(path, None).renamed(latest.former_models).terms()
+            for path in (sealed, current)
+        )
+        for change in promise_changes(*terms):
+            yield f"{current}, since {latest.id}: {finding_line(change, word)}"
+
+
+def note_alterations(bundles: list[Bundle]) -> None:
+    """Corrections were declared as they were sealed, so they are no faults."""
+    manifests = [bundle.manifest for bundle in bundles]
+    if altered := [manifest for manifest in manifests if manifest.n_findings]:
+        log.info(
+            f"Note: the record was altered in {sum(manifest.n_findings for manifest in altered):,} place(s), "
+            f"last by {altered[-1].id}. history.html names them."
+        )
+    if manifests and (amendments := manifests[-1].amendments):
+        log.info(f"Note: the record has {len(amendments)} amendment(s), the last by {amendments[-1].id}.")
+    if backdated := sum(manifest.backdated for manifest in manifests):
+        log.info(f"Note: {backdated} of {len(manifests)} snapshot(s) are backdated.")

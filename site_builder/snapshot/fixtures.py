@@ -1,0 +1,110 @@
+"""Reading today's files so that their results and odds also reach the sealed matches that they lack."""
+
+import logging
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from site_builder.errors import InputError, quietly
+from site_builder.ingest.files import FORECASTS, ODDS, RESULTS, File, Sources, read_forecast_files
+from site_builder.ingest.matching.assemble import assemble
+from site_builder.ingest.read import read_checked
+from site_builder.project.settings import Reading
+from site_builder.schema import fields as f
+from site_builder.schema.dataset import Dataset, one_row_a_match
+from site_builder.snapshot.pairing import pair_matches
+from site_builder.snapshot.tables import SEALED_MATCH, comparable
+from site_builder.stats import Bools
+
+log = logging.getLogger(__name__)
+
+FIXTURE = (
+    "match_id",
+    "competition",
+    "season",
+    "kickoff",
+    "kickoff_is_date",
+    "neutral",
+    "home",
+    "away",
+    "model",
+)
+
+
+def read_beside(sealed: Dataset, sources: Sources, options: Reading) -> Dataset:
+    """A row that stands for a sealed match has no forecast, and has that match's number in `sealed_match`."""
+    is_market = not f.has_any(sealed.ledger, (*f.FORECAST_FIELDS, *f.question_fields(sealed.ledger))).any()
+    matches = one_row_a_match(sealed.ledger)
+    absent = matches[~matches["left_out"].isin([f.NOT_FORECAST, f.UNREADABLE])]
+    try:
+        files, today = read_checked(sources, options)
+    except InputError:
+        if not (files := _day_off(sources, options)):
+            raise
+    else:
+        if all(file.holds == FORECASTS for file in files):
+            return today
+        if is_market or any(file.holds == FORECASTS for file in files):
+            absent = _absent(sealed, today, absent["match"])
+        if absent.empty:
+            return today
+    fixtures = _as_file(absent, files[0], RESULTS if is_market else FORECASTS)
+    with quietly():
+        today = assemble([*files, fixtures], options)
+    is_waiting = today.ledger[SEALED_MATCH].isin(absent["match"][~f.has_any(absent, f.RESULT_FIELDS)])
+    if is_waiting.any():
+        settled = f.has_any(today.ledger[is_waiting], f.RESULT_FIELDS).sum()
+        log.info(
+            f"Results were found for {settled:,} of {is_waiting.sum():,} sealed matches that awaited one."
+        )
+    return today
+
+
+def _day_off(sources: Sources, options: Reading) -> list[File]:
+    """The files, if their only fault is to have no game to forecast, and otherwise none."""
+    with quietly():
+        files = read_forecast_files(sources, options, forecasts_needed=False)
+    games = [file for file in files if file.holds != ODDS and len(file.rows)]
+    if any(file.holds == FORECASTS for file in games):
+        return []
+    # A game with no result in the ledger suggests a column of forecasts that was not recognised.
+    if not sources.results and not all(f.has_any(file.rows, f.RESULT_FIELDS).all() for file in games):
+        return []
+    log.warning(
+        "Warning: the files hold no forecast, so only their results and odds are added to the record."
+    )
+    return files
+
+
+def _absent(sealed: Dataset, today: Dataset, among: pd.Series) -> pd.DataFrame:
+    """A row for each sealed match that the files lack, with an id that none of theirs has."""
+    old, new = (dataset.ledger for dataset in comparable(sealed, today))
+    new = new[new["left_out"] != f.NOT_FORECAST]
+    held = pair_matches(old, new, among.to_numpy())
+    absent = old[old["match"].isin(among) & ~old["match"].isin(held)].drop_duplicates("match")
+    rows = pd.concat([absent, new.assign(match=-1 - new["match"])], ignore_index=True)
+    return with_distinct_ids(rows, gives_way=rows["match"].to_numpy() >= 0)[: len(absent)]
+
+
+def _as_file(matches: pd.DataFrame, like: File, holds: str) -> File:
+    columns: dict[str, object] = {
+        name: matches[name].astype("str" if name in f.TEXT_FIELDS else matches[name].dtype).array
+        for name in FIXTURE
+    }
+    columns |= {SEALED_MATCH: matches["match"].to_numpy(float), "line": np.arange(len(matches))}
+    rows = f.complete(columns, f.LEDGER_FIELDS, len(matches))
+    return replace(File("the latest snapshot", holds, rows, like.quotes[:0]), margins_are_known=True)
+
+
+def with_distinct_ids(rows: pd.DataFrame, gives_way: Bools) -> pd.DataFrame:
+    """Files may use an id again for another match. The match that gives way has its date added."""
+    matches = (
+        rows.assign(gives_way=gives_way).drop_duplicates("match").sort_values("gives_way", kind="stable")
+    )
+    ids = matches["match_id"]
+    while (is_repeat := pd.concat([matches["competition"], ids], axis=1).duplicated()).any():
+        day = matches["kickoff"][is_repeat].dt.strftime("%Y-%m-%d").fillna(matches["match"].astype("str"))
+        ids = ids.mask(is_repeat, ids[is_repeat] + " (" + day + ")")
+    match_id = pd.Series(ids.array, matches["match"]).reindex(rows["match"]).set_axis(rows.index)
+    return rows.assign(match_id=match_id, id_given=rows["id_given"] & (match_id == rows["match_id"]))

@@ -1,0 +1,226 @@
+"""What was sealed stands."""
+
+import random
+
+import numpy as np
+import pandas as pd
+import pytest
+from pages import page_text
+from records import SCORES, as_scored, counted, games, kinds, known_at, latest, manifest, scored, seal_at
+
+BEFORE, AFTER, LATER = "2026-02-27T12:00", "2026-05-01T12:00", "2026-05-02T12:00"
+LAYOUTS = {
+    "ids": [],
+    "no ids": ["match_id"],
+    "ids alone": ["kickoff", "home", "away"],
+    "dates alone": ["match_id", "home", "away"],
+    "teams alone": ["match_id", "kickoff"],
+}
+
+
+def is_loser(ledger):
+    return ledger["pred_margin"] * (ledger["home_score"] - ledger["away_score"]) < 0
+
+
+def hindsight(ledger):
+    return ledger.assign(pred_margin=ledger["home_score"] - ledger["away_score"])
+
+
+def test_deleted_losers_still_count_and_are_overdue(project):
+    ledger = games(days=49)
+    seal_at(project, BEFORE, known_at(ledger, BEFORE))
+    winners = ledger[~is_loser(ledger)]
+    assert (
+        f"{147 - len(winners)} sealed forecast(s) are not in these files"
+        in seal_at(project, AFTER, winners).err
+    )
+    summary = project.tables()["summary"][0]
+    assert (summary["n_rows"], summary["n_overdue"]) == (147, is_loser(ledger).sum())
+    # Their results, from anywhere, settle them.
+    seal_at(
+        project,
+        LATER,
+        winners,
+        "--results",
+        project.write("r.csv", ledger[["kickoff", "home", "away", *SCORES]]),
+    )
+    assert scored() == as_scored(ledger)
+    assert project.tables()["summary"][0]["n_sealed_before_kickoff"] == 147
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_forecasts_set_to_the_real_margin_are_superseded(project, layout):
+    ledger = games(days=4, per_day=2)
+    seal_at(project, BEFORE, known_at(ledger, BEFORE).drop(columns=LAYOUTS[layout]))
+    edited = hindsight(ledger).drop(columns=LAYOUTS[layout])
+    edited.loc[0, "pred_margin"] = ledger["pred_margin"][0]
+    assert "7 update(s) are superseded" in seal_at(project, AFTER, edited).err
+    assert (scored(), kinds()) == (as_scored(ledger), [])
+    assert "Nothing is new" in seal_at(project, LATER, edited).err
+    assert {row["reason"]: row["n"] for row in project.tables()["left_out"]} == {"superseded": 7}
+
+
+def moved(ledger, **by):
+    return ledger.assign(kickoff=ledger["kickoff"] + pd.Timedelta(**by))
+
+
+TRICKS = {
+    "new ids": lambda ledger: hindsight(ledger).assign(match_id=ledger["match_id"] + "x"),
+    "new ids and dates": lambda ledger: moved(hindsight(ledger), days=3).assign(
+        match_id=ledger["match_id"] + "x"
+    ),
+    "shuffled ids": lambda ledger: hindsight(ledger).assign(match_id=ledger["match_id"][::-1].to_numpy()),
+    "no ids, new dates": lambda ledger: moved(hindsight(ledger), days=2).drop(columns="match_id"),
+    "renamed teams": lambda ledger: hindsight(ledger).assign(home=ledger["home"] + " FC"),
+    "sides turned round": lambda ledger: ledger.rename(
+        columns={"home": "away", "away": "home", "home_score": "away_score", "away_score": "home_score"}
+    ),
+    "losers issued late": lambda ledger: ledger.assign(
+        issued_at=ledger["kickoff"] + pd.to_timedelta(np.where(is_loser(ledger), 1, -1), "h")
+    ),
+    "losers blanked": lambda ledger: ledger.assign(pred_margin=ledger["pred_margin"].mask(is_loser(ledger))),
+    "losers in another competition": lambda ledger: ledger.assign(
+        competition=np.where(is_loser(ledger), "Friendlies", "League")
+    ),
+    "losers by another model": lambda ledger: ledger.assign(model=np.where(is_loser(ledger), "old", "mine")),
+    "losers in another group": lambda ledger: ledger.assign(
+        version=np.where(is_loser(ledger), "beta", "one")
+    ),
+    "losers below the floor": lambda ledger: ledger.assign(
+        home_games_played=np.where(is_loser(ledger), 0, 9)
+    ),
+}
+
+
+@pytest.mark.parametrize("trick", TRICKS)
+def test_no_trick_sets_a_sealed_forecast_aside(project, trick):
+    project.write("site.yaml", "group_by: [version]")
+    ledger = games(days=6).assign(competition="League", model="mine", version="one", home_games_played=9)
+    seal_at(project, BEFORE, known_at(ledger, BEFORE))
+    seal_at(project, AFTER, TRICKS[trick](ledger))
+    mine = counted().query("competition == 'League' and model == 'mine'")
+    assert as_scored(mine) == as_scored(ledger)
+    assert (set(mine["group:version"]), set(mine["home_games_played"])) == ({"one"}, {9})
+    assert mine["first_sealed"].notna().all()
+
+
+def test_kickoff_moved_into_the_future_does_not_reopen_the_forecast(project):
+    ledger = games(days=2)
+    open_games = known_at(ledger, BEFORE)
+    seal_at(project, BEFORE, open_games)
+    seal_at(project, AFTER, moved(open_games, days=200))
+    assert manifest()["notes"]["moved"] == 6
+    seal_at(project, LATER, moved(open_games, days=200).assign(pred_margin=hindsight(ledger)["pred_margin"]))
+    seal_at(project, "2026-05-03T12:00", hindsight(ledger))
+    assert scored() == as_scored(ledger)
+
+
+def test_new_kickoff_cannot_make_a_forecast_late_or_timely(project):
+    ledger = games(days=1).assign(issued_at=pd.to_datetime(["2026-03-01T14:00"] * 2 + ["2026-03-01T22:00"]))
+    seal_at(project, AFTER, ledger)
+    ledger["kickoff"] += pd.to_timedelta([-2, -1, 2], "h")
+    assert "2 match(es) keep their sealed" in seal_at(project, LATER, ledger).err
+    assert scored() == as_scored(ledger[:2])
+    assert counted()["kickoff"].dt.hour.tolist() == [15, 17]
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        {"home_score": np.nan, "away_score": np.nan},
+        {"home_score": np.nan, "away_score": np.nan, "status": "cancelled"},
+    ],
+)
+def test_sealed_result_cannot_be_withdrawn(project, edit):
+    ledger = games(days=4).assign(status="final")
+    seal_at(project, AFTER, ledger)
+    edited = ledger.copy()
+    edited.loc[is_loser(ledger), list(edit)] = list(edit.values())
+    edited.loc[np.isnan(edited["home_score"]) & (edited["status"] == "final"), "status"] = None
+    seal_at(project, LATER, edited)
+    assert (scored(), kinds()) == (as_scored(ledger), [])
+
+
+def test_backdated_snapshot_changes_no_forecast_even_of_a_future_match(project):
+    ledger = known_at(games(days=2), BEFORE)
+    seal_at(project, "2026-02-20T12:00", ledger[:4])
+    seal_at(project, BEFORE, ledger.assign(pred_margin=40), "--as-of", "2026-02-21")
+    assert counted()["pred_margin"].tolist() == [*ledger["pred_margin"][:4], 40, 40]
+    assert counted()["first_sealed"].notna().tolist() == [True] * 4 + [False] * 2
+
+
+def test_snapshot_dated_in_the_future_cannot_be_used_to_pass_others_by(project):
+    seal_at(project, BEFORE, games(days=1), "--as-of", "2200-01-01")
+    assert "dated in the future" in project.error("snapshot", "ledger.csv")
+
+
+def test_new_time_zone_does_not_lengthen_a_day(project):
+    ledger = known_at(games(days=1), BEFORE).assign(kickoff="2026-03-01")
+    seal_at(project, BEFORE, ledger)
+    seal_at(project, "2026-03-02T03:00", ledger.assign(pred_margin=40), "--timezone", "America/Los_Angeles")
+    assert scored() == as_scored(ledger)
+
+
+def test_back_filled_forecasts_are_named(project):
+    ledger = games(days=2)
+    seal_at(project, AFTER, ledger[1:])
+    seal_at(project, LATER, ledger)
+    assert [(found["kind"], found["match_id"]) for found in manifest()["findings"]] == [
+        ("forecast_added", "G0")
+    ]
+    project.ok("build")
+    assert "but 1 was added after the game had started" in page_text("site/history.html")
+
+
+def edits(rng):
+    def some(ledger):
+        return np.array([rng.random() < 0.4 for _ in range(len(ledger))], bool)
+
+    def changed(name, change):
+        return lambda ledger: ledger.assign(**{name: ledger[name].mask(some(ledger), change(ledger[name]))})
+
+    def withdrawn(ledger):
+        which = some(ledger)
+        return ledger.assign(**{name: ledger[name].mask(which) for name in SCORES})
+
+    hours = pd.Timedelta(hours=rng.choice([-400, -30, -3, 3, 30, 100, 3000]))
+    return [
+        lambda ledger: ledger[~some(ledger) | (np.arange(len(ledger)) == 0)],
+        changed("pred_margin", lambda margin: margin + rng.choice([100, 200, 300])),
+        changed("pred_margin", lambda margin: margin + rng.choice([100, 200, 300])),
+        changed("kickoff", lambda kickoff: kickoff + hours),
+        changed("issued_at", lambda issued: issued + hours),
+        changed("match_id", lambda match_id: match_id + "x"),
+        changed("home", lambda team: team + " FC"),
+        lambda ledger: ledger.drop(columns="match_id").assign(match_id=[f"N{n}" for n in range(len(ledger))]),
+        withdrawn,
+    ]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_sequence_of_edits_changes_or_removes_the_forecast_of_a_started_match(project, seed):
+    rng, ledger = random.Random(seed), games(days=8, per_day=2, seed=seed)
+    ledger["issued_at"] = pd.Timestamp("2026-02-25")
+    standing, last = pd.Series(dtype=float), None
+    for now in pd.date_range("2026-02-27T12:00", periods=7, freq="45h"):
+        backdated = last is not None and rng.random() < 0.3
+        if last is not None:
+            rows = counted()
+            is_fixed = (rows["kickoff"] <= now) | rows["home_score"].notna() | backdated
+            fixed_for_now = rows["pred_margin"][is_fixed].value_counts()
+            started = rows["pred_margin"][
+                (rows["kickoff"] <= now) | rows["home_score"].notna()
+            ].value_counts()
+            standing = started.combine(standing, max, fill_value=0)
+        files = known_at(ledger, now)
+        for edit in rng.sample(edits(rng), 3 * (last is not None)):
+            files = edit(files)
+        options = ("--as-of", f"{last + pd.Timedelta(minutes=1):%Y-%m-%dT%H:%M}") * backdated if last else ()
+        seal_at(project, now.isoformat(), files.drop(columns=["match_id"] * (seed % 2)), *options)
+        if last is not None:
+            wanted = fixed_for_now.combine(standing, max, fill_value=0)
+            found = counted()["pred_margin"].value_counts().reindex(wanted.index, fill_value=0)
+            assert (found >= wanted).all(), (now, wanted[found < wanted])
+            assert not {"forecast_rewritten", "forecast_removed"} & set(kinds())
+        last = pd.Timestamp(latest().name.removesuffix("Z"))
+    assert standing.sum() >= 8

@@ -1,0 +1,195 @@
+"""The daily routine, and changes that must accuse nobody."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from pages import page_text
+from records import SCORES, as_scored, clock, counted, games, kinds, known_at, manifest, scored, seal_at
+
+from site_builder.project.settings import load_settings
+from site_builder.sealing import preview
+from site_builder.snapshot.read import files_have_changed
+
+BEFORE, MIDWAY, NEXT_DAY, AFTER = (
+    "2026-02-27T12:00",
+    "2026-03-05T09:00",
+    "2026-03-06T09:00",
+    "2026-05-01T12:00",
+)
+
+
+def plays_on(ledger, day):
+    return ledger[pd.to_datetime(ledger["kickoff"]).dt.date == day.date()]
+
+
+def renamed(ledger, names):
+    return ledger.replace({"home": names, "away": names})
+
+
+CHANGES = {
+    "a League column": lambda ledger: ledger.assign(League="Premier"),
+    "two leagues": lambda ledger: ledger.assign(League=np.where(ledger.index % 2, "North", "South")),
+    "a named model": lambda ledger: ledger.assign(model="ratings"),
+    "a renamed team": lambda ledger: renamed(ledger, {"Ash Town": "Ash United"}),
+    "every name at once": lambda ledger: ledger.assign(
+        model="ratings", League="Premier", home=ledger["home"] + " FC", away=ledger["away"] + " FC"
+    ),
+    "new ids": lambda ledger: ledger.assign(match_id=[f"espn-{900 - n}" for n in ledger.index]),
+    "dates for times": lambda ledger: ledger.assign(kickoff=ledger["kickoff"].dt.date),
+    "a time zone": lambda ledger: ledger,
+}
+
+
+@pytest.mark.parametrize("ids", [True, False])
+@pytest.mark.parametrize("change", CHANGES)
+def test_honest_change_is_no_finding_and_keeps_each_forecasts_proof(project, change, ids):
+    ledger = games(days=8).drop(columns=["match_id"] * (not ids))
+    seal_at(project, BEFORE, known_at(ledger, BEFORE))
+    seal_at(project, MIDWAY, known_at(ledger, MIDWAY))
+    options = ("--timezone", "America/Los_Angeles") * (change == "a time zone")
+    changed = CHANGES[change](known_at(ledger, NEXT_DAY))
+    run = seal_at(project, NEXT_DAY, changed, *options)
+    assert (kinds(), "superseded" in run.err) == ([], False)
+    rows = counted()
+    assert as_scored(rows) == as_scored(known_at(ledger, NEXT_DAY))
+    assert rows["first_sealed"].notna().all()
+    for ours, theirs in (("home", "home"), ("model", "model"), ("competition", "League")):
+        assert theirs not in changed or set(rows[ours]) == set(changed[theirs])
+    found = json.loads(project.run("diff", "--json").out)
+    assert (found["n_findings"], found["games"]["added"], found["games"]["removed"]) == (0, 0, 0)
+
+
+def test_new_names_reach_forecasts_that_the_files_no_longer_hold_and_history_follows(project):
+    ledger = games(days=8).assign(model="elo", competition="Cup")
+    seal_at(project, MIDWAY, known_at(ledger, MIDWAY))
+    recent = renamed(known_at(ledger, NEXT_DAY)[12:], {"Fir Town": "Fir United"})
+    seal_at(project, NEXT_DAY, recent.assign(model="Elo 2", competition="The Cup"), "--min-games", "2")
+    rows = counted()
+    assert (len(rows), set(rows["model"]), set(rows["competition"])) == (24, {"Elo 2"}, {"The Cup"})
+    assert "Fir Town" not in set(rows["home"])
+    project.ok("build", "--min-games", "3")
+    assert all(link["headline"] for link in json.loads(project.read("site/report.json"))["history"])
+    text = page_text("site/history.html")
+    assert "No sealed forecast has been changed" in text
+    assert "the model “elo” became “Elo 2”" in text
+    assert "On 6 Mar 2026, the least number of games played changed from the default to 2." in text
+    assert "Since the latest snapshot, the least number of games played changed from 2 to 3." in text
+
+
+@pytest.mark.parametrize("layout", ["ids", "no ids", "row numbers", "bare dates", "series"])
+def test_file_a_day_with_results_from_a_second_source(project, layout):
+    ledger = games(days=6)
+    if layout == "series":
+        ledger[["home", "away"]] = ledger[["home", "away"]].to_numpy()[
+            ledger.index // 9 * 9 + ledger.index % 3
+        ]
+    results = ledger[["kickoff", "home", "away", *SCORES]]
+    forecasts = ledger.drop(columns=[*SCORES, *["match_id"] * (layout != "ids")])
+    if layout == "row numbers":
+        forecasts["match_id"] = ledger.index % 3
+    if layout == "bare dates":
+        forecasts["kickoff"] = ledger["kickoff"].dt.date
+    for day in pd.date_range("2026-03-01T09:00", periods=8):
+        # The results come two days late, and on the last days there is no game to forecast.
+        known = results[results["kickoff"].between(day - pd.Timedelta(days=3), day - pd.Timedelta(days=1))]
+        seal_at(
+            project,
+            day.isoformat(),
+            plays_on(forecasts, day),
+            *("--results", project.write("r.csv", known)) * (len(known) > 0),
+        )
+        assert (kinds(), manifest().get("notes", {}).get("superseded")) == ([], None)
+    assert scored() == as_scored(ledger)
+
+
+def test_yesterdays_forecasts_odds_and_results_outlast_a_file_that_lacks_them(project):
+    ledger = games(days=2)
+    odds = ledger[["kickoff", "home", "away"]].assign(market="spread", side="home", line=-np.arange(6) - 0.5)
+    seal_at(project, "2026-03-02T09:00", ledger[:3], "--odds", project.write("o.csv", odds.iloc[[0, 1, 5]]))
+    seal_at(project, MIDWAY, ledger[3:], "--odds", project.write("o.csv", odds.iloc[[2, 3, 4]]))
+    assert scored() == as_scored(ledger)
+    assert {row["reason"]: row["n"] for row in project.tables()["quotes"]} == {"usable": 6}
+
+
+def test_update_replaces_a_forecast_until_its_match_starts(project):
+    ledger = known_at(games(days=2), BEFORE)
+    seal_at(project, BEFORE, ledger)
+    seal_at(project, "2026-03-01T18:00", ledger.assign(pred_margin=40))
+    rows = counted()
+    assert rows["pred_margin"].tolist() == [*ledger["pred_margin"][:2], 40, 40, 40, 40]
+    assert rows["first_sealed"].dt.day.tolist() == [27, 27, 1, 1, 1, 1]
+    project.ok("build")
+    assert "2 updates to forecasts were first seen" in page_text("site/history.html")
+
+
+@pytest.mark.parametrize(("now", "margin"), [("2026-03-02T04:59", 40), ("2026-03-02T05:00", 1)])
+def test_bare_date_lasts_until_the_day_ends_in_the_time_zone(project, now, margin):
+    project.write("site.yaml", "timezone: America/New_York")
+    seal_at(project, BEFORE, "kickoff,home,away,pred_margin\n2026-03-01,Ash,Beech,1\n")
+    seal_at(project, now, "kickoff,home,away,pred_margin\n2026-03-01,Ash,Beech,40\n")
+    assert counted()["pred_margin"].tolist() == [margin]
+
+
+@pytest.mark.parametrize(("days", "n_matches"), [(1, 3), (14, 3), (15, 4)])
+def test_postponed_match_is_not_a_twin(project, days, n_matches):
+    ledger = games(days=1).drop(columns="match_id")
+    seal_at(project, BEFORE, known_at(ledger, BEFORE))
+    replayed = ledger[:1].assign(kickoff=ledger["kickoff"][0] + pd.Timedelta(days=days), pred_margin=40)
+    seal_at(project, AFTER, replayed)
+    assert len(counted()) == n_matches
+    assert (as_scored(ledger[:1])[0] in scored()) == (n_matches == 3)
+
+
+def test_second_game_of_a_double_header_and_the_womens_game_are_other_matches(project):
+    first = games(days=1)[:1].drop(columns="match_id").assign(competition="Men")
+    seal_at(project, "2026-03-01T18:00", first)
+    second = first.assign(
+        kickoff=pd.Timestamp("2026-03-01T20:00"), pred_margin=7, home_score=np.nan, away_score=np.nan
+    )
+    seal_at(project, "2026-03-01T18:30", second)
+    seal_at(project, "2026-03-01T19:00", second.assign(competition="Women", pred_margin=9))
+    assert counted()["pred_margin"].tolist() == [first["pred_margin"][0], 7, 9]
+
+
+@pytest.mark.parametrize("ids", [True, False])
+def test_result_typed_with_next_years_date_sets_no_time_and_does_no_lasting_harm(project, ids):
+    ledger = known_at(games(days=8), MIDWAY).drop(columns=["match_id"] * (not ids))
+    mistyped = ledger.copy()
+    mistyped.loc[4, "kickoff"] += pd.DateOffset(years=1)
+    run = project.ok("report", project.write("ledger.csv", mistyped))
+    assert "line 6" in run.err
+    assert json.loads(run.out)["snapshot"]["id"] == "2026-03-04T21:00Z"
+    seal_at(project, MIDWAY, mistyped)
+    seal_at(project, NEXT_DAY, ledger)
+    assert (scored(), kinds(), set(counted()["kickoff"].dt.year)) == (as_scored(ledger), [], {2026})
+
+
+def test_nothing_new_seals_nothing_and_two_changes_in_a_minute_seal_twice(project):
+    ledger = games(days=2)
+    assert seal_at(project, AFTER, ledger[:3]).out == "2026-05-01T12:00Z\n"
+    again = seal_at(project, "2026-05-09T12:00", ledger[:3])
+    assert (again.out, "nothing was sealed" in again.err) == ("2026-05-01T12:00Z\n", True)
+    assert seal_at(project, AFTER, ledger).out == "2026-05-01T12:01Z\n"
+    project.ok("verify")
+
+
+def test_days_that_pass_without_a_result_are_sealed_so_that_it_becomes_overdue(project):
+    ledger = known_at(games(days=1), BEFORE)
+    for now in (BEFORE, "2026-03-05T12:00"):
+        seal_at(project, now, ledger)
+    assert project.tables()["summary"][0]["n_overdue"] == 3
+
+
+def test_newer_files_are_noticed_and_can_be_previewed(project):
+    ledger = games(days=2)
+    project.write("site.yaml", "ledger: ledger.csv")
+    settings = load_settings(project.folder)
+    seal_at(project, AFTER, ledger[:3])
+    assert not files_have_changed(project.folder, settings.reading)
+    project.write("ledger.csv", ledger[3:])
+    assert files_have_changed(project.folder, settings.reading)
+    with clock(AFTER):
+        assert as_scored(preview(project.folder, settings).dataset.ledger) == as_scored(ledger)
+    assert scored() == as_scored(ledger[:3])
