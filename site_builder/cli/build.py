@@ -1,9 +1,12 @@
 """`build`."""
 
+import logging
 from argparse import Namespace
 
 from site_builder.charts.studio import Studio
 from site_builder.cli import PROJECT
+
+log = logging.getLogger(__name__)
 
 
 def run(given: Namespace) -> None:
@@ -11,5 +14,12 @@ def run(given: Namespace) -> None:
     with Studio() as studio:
         from site_builder.cli.options import settings_for_source
         from site_builder.pipeline import build
+        from site_builder.snapshot.read import files_have_changed
 
-        build(PROJECT, given.source, settings_for_source(given), given.out, studio)
+        settings = settings_for_source(given)
+        build(PROJECT, given.source, settings, given.out, studio)
+    if not given.source and files_have_changed(PROJECT, settings.reading):
+        log.warning(
+            "Warning: your files are newer than the snapshot, and the site does not show the changes. "
+            "Run `site-builder snapshot`, then build again."
+        )

@@ -31,3 +31,9 @@ def settings_for_source(given: Namespace) -> Settings:
             "Name your files, or drop the option."
         )
     return settings_of(given)
+
+
+def settings_for_preview(given: Namespace) -> Settings:
+    """With no source, a preview reads the files that site.yaml names, whatever is sealed."""
+    settings = settings_of(given)
+    return settings if settings.reading.ledger and not given.source else settings_for_source(given)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from site_builder import sealing
 from site_builder.charts.studio import Studio
 from site_builder.diff import edition_of
 from site_builder.errors import InputError
@@ -78,7 +79,10 @@ class Preview:
         named = (*self._source, *options.ledger, *options.odds, *options.results, options.tournament)
         self._data_paths = [self._project / name for name in named if name]
         self._seen_data = self._data_stamps()
-        snapshot = open_source(self._project, self._source, options)
+        if options.ledger and not self._source and bundle_folders(self._project / "snapshots"):
+            snapshot = sealing.preview(self._project, settings)
+        else:
+            snapshot = open_source(self._project, self._source, options)
         edition = edition_of(snapshot, settings.scoring, self._studio.start)
         games = GamePages(edition.games, edition.report)
         self._computed = edition.report, games, in_memory(ledger_download(edition.games)), settings

@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import pytest
+import yaml
 from repositories import clone_of_new_remote, commit, needs_tools, run
 
 
@@ -45,3 +46,49 @@ def test_first_day_and_then_a_fresh_clone_publish_only_the_site(project, league,
     run("make", "publish")
     assert remote("rev-list", "--count", "gh-pages") == "2\n"
     assert remote("diff", "gh-pages~", "gh-pages") == ""
+
+
+@needs_tools
+def test_make_publish_seals_a_ledger_that_has_grown_and_only_then(project, league, remote):
+    project.write("mine/site.yaml", "ledger: games.csv")
+    project.write("mine/games.csv", league[:20])
+    run("make", "snapshot", "diff", "publish")
+    project.write("mine/games.csv", league[:30])
+    assert "newer than the snapshot" in project.ok("build").err
+    run("make", "publish")
+    assert published_rows(remote) == 30
+    assert len(list(Path().glob("snapshots/*Z"))) == 2
+    assert "newer than the snapshot" not in project.ok("build").err
+
+
+@needs_tools
+def test_workflow_seals_commits_and_publishes_from_a_shallow_clone(project, league, remote):
+    """Its installing is tested with the wheel, and its request to GitHub goes to a stand-in."""
+    steps = yaml.safe_load(Path(".github/workflows/publish.yml").read_bytes())["jobs"]["publish"]["steps"]
+    commands = [step["run"] for step in steps if "pip install" not in step.get("run", "pip install")]
+    project.write("tools/gh", f'#!/bin/sh\necho "$@" > "{project.folder}/asked"')
+    (project.folder / "tools/gh").chmod(0o755)
+    runner = os.environ | {
+        "PATH": f"{project.folder / 'tools'}{os.pathsep}{os.environ['PATH']}",
+        "GITHUB_REPOSITORY": "ada/picks",
+        "GIT_CONFIG_GLOBAL": os.devnull,
+    }
+
+    def workflow(name):
+        folder = project.folder / name
+        run("git", "clone", "--depth=1", (project.folder / "remote.git").as_uri(), folder)
+        for command in commands:
+            run("bash", "-ec", command, cwd=folder, env=runner)
+
+    project.write("mine/site.yaml", "ledger: games.csv")
+    for games in (20, 30):
+        project.write("mine/games.csv", league[:games])
+        commit("Forecasts")
+        run("git", "push", "origin", "main")
+        workflow(f"push-{games}")
+        assert published_rows(remote) == games
+        run("git", "pull", "origin", "main")
+    workflow("quiet-day")
+    assert remote("log", "--format=%s", "main").splitlines() == ["Seal a snapshot", "Forecasts"] * 2
+    assert "repos/ada/picks/pages/builds" in project.read("asked")
+    project.ok("verify")

@@ -1,4 +1,5 @@
 import http.client
+import json
 import os
 import re
 import signal
@@ -37,8 +38,30 @@ def test_preview_follows_data_settings_and_snapshots(project):
         project.ok("snapshot")
         preview.refresh()
         preview.refresh()
-        assert b'"sealed": true' in preview.files["report.json"]
         assert preview.version == version + 1
+        assert '"sealed": true' in after_writing("site.yaml", "title: No files named")
+
+
+def test_preview_shows_new_files_on_top_of_the_record_and_seals_nothing(project, league):
+    project.write("days/1.csv", league[:10])
+    with Studio() as studio:
+        preview = Preview(Path(), [], lambda: load_settings(Path()), studio)
+
+        def rows_shown():
+            assert preview.refresh() and not preview.error
+            return json.loads(preview.files["report.json"])["tables"]["summary"][0]["n_rows"]
+
+        project.write("site.yaml", "ledger: days")
+        project.ok("snapshot")
+        assert rows_shown() == 10
+        Path("days/1.csv").unlink()
+        project.write("days/2.csv", league[10:20])
+        assert rows_shown() == 20
+        project.write("site.yaml", "ledger: days/*.csv")
+        assert rows_shown() == 20
+        project.write("days/3.csv", league[20:30])
+        assert rows_shown() == 30
+    assert len(list(Path().glob("snapshots/*Z"))) == 1
 
 
 @pytest.fixture
