@@ -23,4 +23,4 @@ def write_download(games: Games, sink: Sink) -> Sink:
     if games.withheld.any():
         ledger = ledger.assign(**{field: ledger[field].mask(games.withheld) for field in FORECAST_FIELDS})
     with writing(f"A temporary copy of {LEDGER_DOWNLOAD}"):
-        return write_csv(ledger, (*ledger_fields(games.ledger), "status"), sink)
+        return write_csv(ledger, (*ledger_fields(games.ledger), "id_given", "status"), sink)

@@ -128,4 +128,4 @@ def _overdue(draft: Draft) -> int:
     """Leaving out a loser's result would hide it as well as deleting its forecast."""
     waiting = draft.of.unsettled
     is_due = (waiting.time + GRACE < draft.now) & np.isnan(waiting.field("called_off"))
-    return int((is_due & ~np.isnat(waiting.field("first_sealed"))).sum())
+    return int(is_due.sum()) if draft.snapshot.history else 0
