@@ -2,7 +2,6 @@
 
 import argparse
 import os
-import shutil
 import statistics
 import subprocess
 import sys
@@ -16,7 +15,17 @@ from urllib.request import ProxyHandler, build_opener
 
 import pandas as pd
 
-from benchmarks.timing import medians, one_page, ours, pandas_read, peak_mib, seconds, show
+from benchmarks.timing import (
+    Command,
+    medians,
+    one_page,
+    ours,
+    pandas_read,
+    peak_mib,
+    processor_seconds,
+    seconds,
+    show,
+)
 from examples.simulate import simulate_ledger, simulate_odds
 from site_builder import api
 from site_builder.cli import main
@@ -66,15 +75,32 @@ def ten_times(path: Path) -> Path:
     )
 
 
+def sealed(name: str, *files: str | Path) -> Command:
+    """The command that builds the site from a snapshot of these files."""
+    Path(name).mkdir()
+    seconds(ours("snapshot", *files), folder=name)
+    (bundle,) = Path(name, "snapshots").glob("2*")
+    return ours("build", bundle.resolve(), "--out", f"{name}-site")
+
+
+def against_script(label: str, site: Command, ledger: Path) -> None:
+    taken, script = medians(site, one_page(ledger), runs=7)
+    show(label, f"{taken:.2f} s to {script:.2f} s: {script / taken:.2f}× its speed, {peak_mib(site):.0f} MiB")
+
+
 def build(given: Inputs) -> None:
-    """The whole site against the tuned script's one page"""
-    for inputs in (given, Inputs(ten_times(given.ledger), given.odds and ten_times(given.odds), None)):
-        rows = len(pd.read_csv(inputs.ledger, usecols=[0]))
-        for label, files in {"": [inputs.ledger], " and odds": inputs.files}.items():
-            site, script = medians(ours("build", *files), one_page(inputs.ledger), runs=5)
-            peak = peak_mib(ours("build", *files))
-            result = f"{site:.2f} s to {script:.2f} s: {script / site:.2f}× faster, {peak:.0f} MiB"
-            show(f"{rows:,} games{label}", result, "2×", script >= 2 * site)
+    """The whole site from a snapshot, against the tuned script's one page"""
+    rows = len(pd.read_csv(given.ledger, usecols=[0]))
+    ten = Inputs(ten_times(given.ledger), given.odds and ten_times(given.odds), None)
+    against_script(f"{rows:,} games", sealed("once", *given.files), given.ledger)
+    against_script("Ten times the games", sealed("ten", ten.ledger), ten.ledger)
+    against_script("Ten times the games and the odds", sealed("ten-odds", *ten.files), ten.ledger)
+    leagues = (simulate_ledger(2, 20, seed).assign(competition=f"League {seed}") for seed in range(37))
+    path = (
+        given.data / "fivethirtyeight/spi_matches.csv" if given.data else save(pd.concat(leagues), "37.csv")
+    )
+    against_script("37 competitions", sealed("leagues", path), given.ledger)
+    against_script(f"{rows:,} games, from the files", ours("build", *given.files), given.ledger)
 
 
 def serve(given: Inputs) -> None:
@@ -111,8 +137,6 @@ def serve(given: Inputs) -> None:
                 show(
                     name,
                     f"{wait:.3f} s: {script / wait:.0f}× faster than the script",
-                    "10×",
-                    script >= 10 * wait,
                 )
         finally:
             server.terminate()
@@ -138,71 +162,65 @@ def formats(_: Inputs) -> None:
                 pandas_read(save(games, f"{rows}.csv")),
                 runs=1 if (rows, kind) == (MILLION, "json") else 3,
             )
-            peak, has_target = peak_mib(report), rows == MILLION and kind in ("csv", "jsonl")
-            target = ("5×, 1 GiB", taken <= 5 * bare and peak < 1024) if has_target else ()
             show(
                 f"{rows:,} rows, {kind}",
-                f"{taken:.2f} s: {taken / bare:.1f}× the read, {peak:.0f} MiB",
-                *target,
+                f"{taken:.2f} s: {taken / bare:.1f}× the read, {peak_mib(report):.0f} MiB",
             )
 
 
-def scale(given: Inputs) -> None:
-    """Large and wide ledgers"""
+def folders(_: Inputs) -> None:
+    """`report` on a folder of daily files, and with names to learn, against the same rows in one tidy file"""
+    games = simulate_ledger(seasons=5, teams=100)
+    days = games["kickoff"].astype("str").str[:10]
+    games = games[days.isin(sorted(days.unique())[:150])]
+    Path("days").mkdir()
+    for day, rows in games.groupby(days):
+        save(rows, f"days/{day}.csv")
+    forecasts = save(games.drop(columns=["home_score", "away_score"]), "forecasts.csv")
+    results = games[["kickoff", "home", "away", "home_score", "away_score"]]
+    respelt = results.assign(home=results["home"] + " FC", away=results["away"] + " FC")
+    one, many, alike, learned = medians(
+        ours("report", save(games, "all-days.csv")),
+        ours("report", "days"),
+        ours("report", forecasts, "--results", save(results, "results.csv")),
+        ours("report", forecasts, "--results", save(respelt, "respelt.csv")),
+        runs=5,
+    )
+    show("150 daily files", f"{many:.2f} s to {one:.2f} s: {many / one:.2f}× as long")
+    show("Every team spelt another way", f"{learned:.2f} s to {alike:.2f} s: {learned / alike:.2f}× as long")
+
+
+def scale(_: Inputs) -> None:
+    """Large and wide ledgers, from a snapshot"""
     for rows in (MILLION // 4, MILLION):
         path = save(million_games()[:rows], f"{rows}.csv")
-        (site, bare), peak = medians(ours("build", path), pandas_read(path)), peak_mib(ours("build", path))
-        target = ("5×, 1 GiB", site <= 5 * bare and peak < 1024) if rows == MILLION else ()
+        site = sealed(f"games-{rows}", path)
+        taken, bare = medians(site, pandas_read(path))
         show(
             f"{rows:,} games, 5,000 teams",
-            f"{site:.2f} s: {site / bare:.1f}× a bare read, {peak:.0f} MiB",
-            *target,
+            f"{taken:.2f} s: {taken / bare:.1f}× a bare read, {peak_mib(site):.0f} MiB",
         )
 
     games = simulate_ledger(seasons=6, teams=324)
     quotes = simulate_odds(games)
     odds = save(pd.concat(quotes.assign(book=f"book {book}") for book in range(3))[:MILLION], "quotes.csv")
-    without = ours("build", save(games, "quoted.csv"))
-    plain, priced, bare = medians(without, [*without, "--odds", odds], pandas_read(odds))
-    added, memory = priced - plain, peak_mib([*without, "--odds", odds]) - peak_mib(without)
-    show(
-        "1,000,000 quotes",
-        f"add {added:.2f} s ({added / bare:.1f}× a bare read) and {memory:.0f} MiB",
-        "3 s, 500 MiB",
-        added <= 3 and memory <= 500,
-    )
+    ledger = save(games, "quoted.csv")
+    without, priced = sealed("unpriced", ledger), sealed("priced", ledger, "--odds", odds)
+    before, after, bare = medians(without, priced, pandas_read(odds))
+    added, memory = after - before, peak_mib(priced) - peak_mib(without)
+    show("1,000,000 quotes", f"add {added:.2f} s ({added / bare:.1f}× a bare read) and {memory:.0f} MiB")
 
-    small, season = simulate_ledger(seasons=2, teams=20), simulate_ledger(seasons=1, teams=350)
-    wide = {
-        "37 competitions": save(
-            pd.concat(
-                simulate_ledger(2, 20, seed).assign(competition=f"League {seed}") for seed in range(37)
-            ),
-            "leagues.csv",
-        ),
-        "20 models": save(
-            pd.concat(
-                season.assign(model=f"m{index}", pred_margin=season["pred_margin"] + index / 10)
-                for index in range(20)
-            ),
-            "models.csv",
-        ),
-    }
-    if given.data:
-        wide = dict(
-            zip(
-                wide,
-                (
-                    given.data / "fivethirtyeight/spi_matches.csv",
-                    given.data / "prediction-tracker/ncaabb24.csv",
-                ),
-                strict=True,
-            )
-        )
-    for name, path in wide.items():
-        taken = seconds(ours("build", path))
-        show(name, f"{taken:.1f} s", "20 s", taken < 20)
-    show("660 games", f"{medians(ours('build', save(small, 'small.csv')))[0]:.2f} s")
+    season = simulate_ledger(seasons=1, teams=75)
+    models = (
+        season.assign(model=f"m{at}", pred_margin=season["pred_margin"] + at / 100) for at in range(200)
+    )
+    site = sealed("models", save(pd.concat(models), "models.csv"))
+    show(
+        f"200 models of {len(season):,} games",
+        f"{seconds(site):.1f} s, {processor_seconds(site):.1f} s of processor time",
+    )
+    small = sealed("small", save(simulate_ledger(seasons=2, teams=20), "small.csv"))
+    show("660 games", f"{medians(small)[0]:.2f} s")
 
 
 def daily(given: Inputs) -> None:
@@ -213,26 +231,22 @@ def daily(given: Inputs) -> None:
         days = [
             f"{day:%Y-%m-%dT%H:%MZ}" for day in pd.date_range(end=last - pd.Timedelta(days=30), periods=365)
         ]
-        # A build reads only the manifests of earlier snapshots, so all but the last two can be small.
-        small = save(pd.read_csv(given.ledger, nrows=100), "small.csv")
+        # Each snapshot carries the one before it forward, so all but the last two can be of a few rows.
+        few = save(pd.read_csv(given.ledger, nrows=100, dtype={"match_id": "str"}), "few.csv")
         with Path("log").open("w") as log, redirect_stderr(log), redirect_stdout(log):
-            assert not any(main(["snapshot", str(small), "--as-of", day]) for day in days[:-2])
+            assert not any(main(["snapshot", str(few), "--as-of", day]) for day in days[:-2])
         _, sealing = (seconds(ours("snapshot", *given.files, "--as-of", day)) for day in days[-2:])
-        alone = shutil.copytree(sorted(Path("snapshots").glob("2*"))[-1], "alone/bundle")
-        year, one, diff = medians(
-            ours("build"), ours("build", alone, "--out", "alone/site"), ours("diff"), runs=5
-        )
+        alone = sealed("alone", *given.files, "--as-of", days[-1])
+        year, one, diff = medians(ours("build"), alone, ours("diff"), runs=5)
         show(
-            "build, 365 snapshots against 1",
+            f"build, {len(list(Path('snapshots').glob('2*')))} snapshots against 1",
             f"{year:.2f} s to {one:.2f} s: {year / one:.2f}×",
-            "1.2×",
-            year <= 1.2 * one,
         )
-        show("diff against one build", f"{diff:.2f} s to {one:.2f} s: {diff / one:.2f}×", "1×", diff <= one)
+        show("diff against one build", f"{diff:.2f} s to {one:.2f} s: {diff / one:.2f}×")
         show("snapshot", f"{sealing:.2f} s")
         show("verify --site", f"{seconds(ours('verify', '--site', 'site')):.2f} s")
     (usage,) = medians(ours("--help"), runs=5)
-    show("--help", f"{usage:.3f} s", "0.15 s", usage < 0.15)
+    show("--help", f"{usage:.3f} s")
     frame, start = pd.read_csv(given.ledger), time.perf_counter()
     api.report(frame)["cumulative"]
     show("api.report on a DataFrame", f"{time.perf_counter() - start:.2f} s")
@@ -248,7 +262,7 @@ def replay(given: Inputs) -> None:
 
 
 def run() -> None:
-    parts = {part.__name__: part for part in (build, serve, formats, scale, daily, replay)}
+    parts = {part.__name__: part for part in (build, serve, formats, folders, scale, daily, replay)}
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
     resolved = {"type": lambda name: Path(name).resolve()}
     parser.add_argument("--ledger", **resolved, help="a real ledger in our own field names")

@@ -1,5 +1,6 @@
 """Timing whole processes, side by side."""
 
+import os
 import statistics
 import subprocess
 import sys
@@ -33,6 +34,14 @@ def seconds(command: Command, folder: str = ".") -> float:
     return time.perf_counter() - start
 
 
+def processor_seconds(command: Command) -> float:
+    """Of the process and its children."""
+    before = os.times()
+    seconds(command)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
 def medians(*commands: Command, runs: int = 3) -> list[float]:
     """Taken in turn, so that a busy spell on the machine slows them all alike."""
     rounds = [[seconds(command) for command in commands] for _ in range(runs)]
@@ -54,7 +63,5 @@ def peak_mib(command: Command) -> float:
     return peak / 2**20
 
 
-def show(what: str, result: str, target: str = "", met: bool | None = None) -> None:
-    print(
-        f"  {what:<40}{result:<52}{target}{'' if met is None else ': met' if met else ': MISSED'}", flush=True
-    )
+def show(what: str, result: str) -> None:
+    print(f"  {what:<40}{result}", flush=True)

@@ -1,3 +1,3 @@
 """Report sites for sports forecasters. For notebooks, see `site_builder.api`."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
