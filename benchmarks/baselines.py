@@ -1,6 +1,6 @@
 """Accuracy and speed of the baseline models: python -m benchmarks.baselines [DATA_FOLDER]
 
-Without a folder the games are simulated, at the size of the real ones; accuracy targets then do not apply.
+Without a folder the games are simulated, at the size of the real ones.
 """
 
 import sys
@@ -121,8 +121,8 @@ def bench_kalman(matches: pd.DataFrame) -> None:
     peak = tracemalloc.get_traced_memory()[1] / 2**20
     tracemalloc.stop()
     games, rmse, sd_z = margin_scores(result.ledger, first_season=2021)
-    print(f"Kalman, {len(matches):,} games: {seconds:.1f} s, {peak:.0f} MiB allocated (targets 30 s, 1 GiB)")
-    print(f"  {games:,} scored: RMSE {rmse:.3f} (target 11.25), sd(z) {sd_z:.3f} (target 0.98 to 1.02)")
+    print(f"Kalman, {len(matches):,} games: {seconds:.1f} s, {peak:.0f} MiB allocated")
+    print(f"  {games:,} scored: RMSE {rmse:.3f}, sd(z) {sd_z:.3f}")
 
 
 def rps_by_model(matches: pd.DataFrame, first_season: int) -> str:
@@ -133,7 +133,7 @@ def rps_by_model(matches: pd.DataFrame, first_season: int) -> str:
 def bench_dixon_coles(matches: pd.DataFrame) -> None:
     _, seconds = timed(lambda: quiet_replay(matches, "dixon-coles"))
     print(f"Dixon-Coles, {len(matches):,} matches: {seconds:.2f} s")
-    print(f"  RPS {rps_by_model(matches, matches['season'].min() + 1)} (target 0.189)")
+    print(f"  RPS {rps_by_model(matches, matches['season'].min() + 1)}")
     try:
         from penaltyblog.models import DixonColesGoalModel, dixon_coles_weights
     except ImportError:
@@ -149,7 +149,7 @@ def bench_dixon_coles(matches: pd.DataFrame) -> None:
 
     _, peer = timed(refit_each_day)
     print(f"  penaltyblog, refitted each match day after the first season: {peer:.2f} s")
-    print(f"  {peer / seconds:.0f} times as fast (target 2)")
+    print(f"  {peer / seconds:.0f} times as fast")
 
 
 def bench_world_cup(matches: pd.DataFrame, bracket: Path) -> None:
@@ -158,7 +158,7 @@ def bench_world_cup(matches: pd.DataFrame, bracket: Path) -> None:
     forecasts, fitting = timed(lambda: run_models(schedule, ["dixon-coles"], lambda _: None)["dixon-coles"])
     pairings = {field: values[len(matches) :] for field, values in forecasts.items()}
     chances, simulating = timed(lambda: tournament.simulate(pairings))
-    print(f"World Cup 2026, {chances['runs']:,} runs: {reading + simulating:.2f} s (target 2 s)")
+    print(f"World Cup 2026, {chances['runs']:,} runs: {reading + simulating:.2f} s")
     print(f"  after a Dixon-Coles replay of {len(matches):,} matches: {fitting:.1f} s")
 
 
@@ -170,7 +170,7 @@ def simulated_internationals() -> pd.DataFrame:
 
 def run(data: Path | None) -> None:
     if data is None:
-        print("Simulated games: the accuracy targets are for the real files.")
+        print("The games are simulated.")
         bench_kalman(simulated_league("basketball", teams=364, seasons=12, rounds=30, days_a_round=4))
         bench_dixon_coles(simulated_league("football"))
         bench_world_cup(simulated_internationals(), WORLD_CUP)
