@@ -184,7 +184,7 @@ terms:
   - term: Overdue
     formal: Of a sealed forecast, having no result three days after its match, unless the match was postponed or cancelled.
     plain: A forecast whose result should be in by now. Leaving out the results of bad forecasts would flatter a model, so they are counted.
-    where: index.html
+    where: [games.html#no-result, index.html]
   - term: Paired comparison
     formal: A comparison of two forecasters by the difference in their scores on the same games, over the same outcomes.
     plain: Both sit the same exam, so neither can gain from having had easier games.
@@ -289,3 +289,22 @@ terms:
     formula: '\frac{p + \frac{z^2}{2N} \pm z\sqrt{\frac{p(1-p)}{N} + \frac{z^2}{4N^2}}}{1 + z^2/N}'
     plain: A margin of error for a percentage that stays sensible near 0% and 100%.
     where: [models.html#tournament-chances, methods.html#intervals]
+  - term: Drawdown
+    formal: The largest fall in the running profit from an earlier peak, in units staked.
+    plain: The worst stretch that a bettor would have had to sit through.
+    where: ledger.html#returns
+  - term: MAE
+    aliases: [mean absolute error]
+    formal: The mean size of the error, where \(\hat m_i\) is the predicted margin and \(m_i\) the actual margin, over \(n\) games.
+    formula: '\text{MAE} = \frac{1}{n}\sum_i |\hat m_i - m_i|'
+    plain: How far the forecast misses on average, in either direction.
+    where: models.html#scores
+  - term: Weak spot
+    autolink: false
+    formal: A group of games whose bias, or gap to the market, differs for the worse both from zero and from that of the other games, allowing for the number of groups tried.
+    plain: A kind of game that the model gets more wrong than the rest, by more than luck would explain.
+    where: [weak-spots.html, methods.html#weak-spots]
+  - term: Yield
+    formal: The profit divided by the amount staked.
+    plain: What each unit bet earned on average. With no skill it is a little below zero, because of the bookmaker's margin.
+    where: ledger.html#returns

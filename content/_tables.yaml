@@ -115,16 +115,49 @@ all_models:
 all_competitions:
   caption: Each name leads to that competition's own pages.
   columns: [[competition, Competition, text], [answer, "Trusted?", verdict], [flaw, Worst clear fault, word], [market, Against the market, verdict], [n, Games, count]]
+scoreboard:
+  caption: All but the rank and the gap are of each entry's own games. A draw counts as a winner missed, and pushes are left out.
+  columns: [[name, Entry, text], [rank, Rank, count], [gap, Gap, signed_score], [n, Games, count], [winners_share, Winners picked, percent], [ats, Against the spread, label], [ats_share, Covered, percent], [mae, MAE, fixed2], [log_loss, Log-loss, fixed4], [total_mae, MAE of totals, fixed2]]
 model_scores:
-  caption: Each model on all its own settled games, which may differ between models. Lower is better.
-  group: [[competition, "", text]]
-  columns: [[model, Model, text], [n, Games, count], [log_loss, Log-loss, fixed4], [brier, Brier, fixed4], [rps, RPS, fixed4], [rmse, RMSE, fixed2]]
+  caption: Every settled game. A draw counts as a winner missed.
+  columns: [[competition, Competition, text], [name, Model, text], [n, Games, count], [winners_share, Winners picked, percent], [mae, MAE, fixed2], [log_loss, Log-loss, fixed4], [total_mae, MAE of totals, fixed2]]
 snapshots:
   caption: Newest first, with the headline figures as they stood. The CSV has each hash in full.
-  columns: [[id, Snapshot, label], [short_hash, Hash, label], [sealing, Sealed, word], [n_scored, Games, count], [rmse, RMSE, fixed3], [sd_z, sd(z), fixed3], [log_loss, Log-loss, fixed4], [n_findings, Audit, count]]
+  columns: [[id, Sealed, time], [short_hash, Hash, label], [sealing, Made, word], [n_settled, Games, count], [n_scored, Games above floor, count], [min_games, Floor, count], [rmse, RMSE, fixed3], [sd_z, sd(z), fixed3], [log_loss, Log-loss, fixed4], [n_findings, Changes, count]]
 latest_changes:
   caption: Headline figures in the last two snapshots.
   columns: [[figure, Figure, word], [before, Before, fixed4], [after, After, fixed4], [move, Change, signed_score]]
-audit:
-  caption: Changes to the record, newest first.
-  columns: [[snapshot, Sealed in, day], [kind, What happened, word], [match_id, Match, fixture], [model, Model, text], [before, Before, text], [after, After, text]]
+breakdowns:
+  caption: Every settled game. A group needs 30 games to be judged, and 30 outside it.
+  columns: [[group, Group, text], [verdict, Weak spot, verdict], [n, Games, count], [bias, Bias, signed2], [market_gap, Gap to market, signed3], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
+breakdown_groups:
+  caption: Every settled game, divided in each way.
+  group: [[by, By, text]]
+  columns: [[group, Group, text], [verdict, Weak spot, verdict], [n, Games, count], [bias, Bias, signed2], [market_gap, Gap to market, signed3], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
+teams:
+  caption: From the most overrated to the most underrated. The CSV has every team.
+  columns: [[team, Team, text], [verdict, Verdict, verdict], [bias, Bias, signed2], [n, Games, count], [won, Won, count], [lost, Lost, count]]
+breakdowns_of_chances:
+  caption: Every settled game. A group needs 30 games to be judged, and 30 outside it.
+  columns: [[group, Group, text], [verdict, Weak spot, verdict], [n, Games, count], [bias, Bias, signed_points], [market_gap, Gap to market, signed3], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
+breakdown_groups_of_chances:
+  caption: Every settled game, divided in each way.
+  group: [[by, By, text]]
+  columns: [[group, Group, text], [verdict, Weak spot, verdict], [n, Games, count], [bias, Bias, signed_points], [market_gap, Gap to market, signed3], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
+teams_of_chances:
+  caption: From the most overrated to the most underrated. The CSV has every team.
+  columns: [[team, Team, text], [verdict, Verdict, verdict], [bias, Bias, signed_points], [n, Games, count], [won, Won, count], [lost, Lost, count]]
+returns:
+  caption: One unit a bet. Only one size of edge is judged, since the luckiest of several would look like skill.
+  group: [[about, Bets on, text]]
+  columns: [[edge, "Edge, in points", label], [verdict, Verdict, verdict], [n, Bets, count], [profit, Profit, signed1], [yield, Yield, percent], [yield, 95% interval, percent_span], [drawdown, Largest drawdown, fixed1]]
+question_scores:
+  caption: The simple guess gives every game the share of these games in which it happened. Lower is better.
+  columns: [[about, Question, text], [verdict, Against the guess, verdict], [log_loss, Log-loss, fixed4], [base_rate_log_loss, The guess's, fixed4], [brier, Brier, fixed4], [n, Games, count]]
+question_markets:
+  caption: Model and market, in the games with a price. Lower is better.
+  columns: [[about, Question, text], [market_verdict, Against the market, verdict], [priced_log_loss, Log-loss, fixed4], [market_log_loss, The market's, fixed4], [market_gap, "Gap, 95% interval", score_span], [n_priced, Games, count], [timing, Odds, text]]
+question_reliability:
+  caption: Forecasts in ten bins of probability. A bin includes its lower edge.
+  group: [[about, "", text]]
+  columns: [[bin, Bin, percent_bin], [status, Status, verdict], [n, Games, count], [mean_forecast, Given, percent], [observed, Happened, percent], [observed, 95% interval, percent_span]]

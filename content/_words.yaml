@@ -9,7 +9,10 @@ good:
   passed: passed
   above_half: above half
   toward: toward the model
+  no_weak_spot: "no"
 bad:
+  overrated: overrated
+  underrated: underrated
   flawed: only in part
   no_skill: "no"
   failed_test: "no"
@@ -29,6 +32,8 @@ bad:
   fired: FIRED
   below_half: below half
 neutral:
+  profit: profit
+  loss: no profit
   no_results: too early
   too_early: too early
   unproven: not proven
@@ -79,6 +84,9 @@ plain:
   market.mixed: the market
   early: Early games
   later: Later games
+  ranked_by.log_loss: log-loss
+  ranked_by.mae: MAE
+  ranked_by.total_mae: the MAE of totals
   # Figures
   rmse: RMSE
   sd_z: sd(z)
@@ -132,7 +140,7 @@ plain:
   results_corrected: results corrected
   forecasts_rewritten: forecasts rewritten
   other_details: games played or other details
-  floor: changed floor
+  unpublished_lines: new games or odds (the site withholds past lines)
   added.one: game added
   added.many: games added
   removed.one: game removed

@@ -11,7 +11,7 @@ COLOURS = {"accent": "#17607d", "second": "#b4500f", "ink": "#1f2328", "muted": 
 
 @dataclass(frozen=True)
 class Recipe:
-    """A chart is drawn from `tables`, once `least` rows of the first have a number in `column`."""
+    """A chart is drawn from `tables`, once `least` rows of the first have a finite value in `column`."""
 
     tables: tuple[str, ...]
     column: str
@@ -26,6 +26,9 @@ RECIPES = {
     "reliability": Recipe(("reliability",), "observed", least=1),
     "score_over_time": Recipe(("score_over_time",), "running_score"),
     "running_lead": Recipe(("running_lead",), "lead"),
+    "running_profit": Recipe(("running_profit",), "profit"),
+    "breakdowns": Recipe(("breakdowns",), "drawn", least=1),
+    "question_reliability": Recipe(("question_reliability",), "observed", least=1),
     "tournament_chances": Recipe(("tournament_chances",), "chance"),
     "history": Recipe(("history_figure",), "value"),
     "before_and_after": Recipe(("before_and_after",), "value"),
@@ -35,5 +38,7 @@ RECIPES = {
 def inputs(name: str, tables: Mapping[str, Rows]) -> list[Rows] | None:
     """The chart's tables, or None where there is nothing to draw."""
     recipe = RECIPES[name]
-    drawable = sum(isinstance(row[recipe.column], float) for row in tables.get(recipe.tables[0], []))
+    drawable = sum(
+        row[recipe.column] not in (None, "inf", "-inf") for row in tables.get(recipe.tables[0], [])
+    )
     return [tables[table] for table in recipe.tables] if drawable >= recipe.least else None

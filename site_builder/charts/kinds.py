@@ -9,7 +9,9 @@ from typing import Any
 import altair as alt
 
 from site_builder.charts import Rows
+from site_builder.charts.evidence import breakdowns as breakdowns
 from site_builder.charts.evidence import running_lead as running_lead
+from site_builder.charts.evidence import running_profit as running_profit
 from site_builder.charts.parts import (
     ACCENT,
     DASHED,
@@ -33,6 +35,7 @@ from site_builder.errors import printable
 
 METRIC_TITLES = {"rmse": "RMSE of the margin", "sd_z": "sd(z)", "log_loss": "Log-loss"}
 OUTCOME_MARKS = {"home": (ACCENT, "circle"), "away": (SECOND, "triangle-up"), "draw": (INK, "square")}
+OUTCOME_NAMES = {"home": "First side. ", "away": "Second side. ", "draw": "Draw. "}
 MAX_TEAMS = 12
 MAX_MARKED_POINTS = 60
 CUTOFF_TITLE = "Games played by the less experienced side"
@@ -130,15 +133,29 @@ def _pit() -> alt.LayerChart:
 
 
 def reliability(bins: Rows) -> Drawing:
+    is_two_way = all(row["outcome"] == "home" for row in bins)
+    return _binned(
+        [(row["outcome"], "" if is_two_way else OUTCOME_NAMES[row["outcome"]], row) for row in bins]
+    )
+
+
+def question_reliability(bins: Rows) -> Drawing:
+    """The first three questions, each with the mark of an outcome."""
+    marks = dict(zip(dict.fromkeys(row["question"] for row in bins), OUTCOME_MARKS, strict=False))
+    return _binned([(marks[row["question"]], "", row) for row in bins if row["question"] in marks])
+
+
+def _binned(bins: list[tuple[str, str, dict[str, Any]]]) -> Drawing:
+    """Each bin comes after its mark, and the words that start its note."""
     points: dict[str, Rows] = {}
-    for row in bins:
-        points.setdefault(row["outcome"], []).append(
+    for mark, name, row in bins:
+        points.setdefault(mark, []).append(
             {
                 "x": row["mean_forecast"],
                 "y": row["observed"],
                 "low": row["observed_low"],
                 "high": row["observed_high"],
-                "note": f"{row['outcome'].capitalize()}: given {row['mean_forecast']:.1%}, "
+                "note": f"{name}Given {row['mean_forecast']:.1%}, "
                 f"happened {row['observed']:.1%} of {row['n']:,} times",
             }
         )

@@ -21,9 +21,12 @@ from site_builder.report.blocks import (
     over_time,
     overall,
     overview,
+    questions,
     recalibration,
     reliability,
+    returns,
     rivals,
+    scoreboard,
     season_progress,
     sigma_bands,
     tails,
@@ -31,6 +34,7 @@ from site_builder.report.blocks import (
     tournament_chances,
     tournament_games,
     versus_market,
+    weak_spots,
 )
 from site_builder.report.draft import Draft
 from site_builder.report.history import provenance
@@ -49,7 +53,8 @@ Report = dict[str, Any]
 # Those with charts come first, so that drawing starts early. Each may use the rows of those before it.
 BLOCKS = (
     *(season_progress, tails, reliability, over_time, named_games, sigma_bands, tournament_games, accuracy),
-    *(rivals, versus_market, teams, findings, overview, recalibration, overall, divergence),
+    *(rivals, versus_market, weak_spots, returns, teams, questions),
+    *(findings, overview, recalibration, overall, divergence),
 )
 DECLARED = {table.name: table for table in TABLES.values()}
 LARGE_LEDGER = 500_000
@@ -115,6 +120,7 @@ def _blocks(
     for competition in dict.fromkeys(one.competition for one in games.slices):
         if row := accuracy.market_scores(games.rivals(competition)):
             yield competition, MARKET_MODEL, [row]
+    yield from ((competition, model, [row]) for competition, model, row in scoreboard.rows(games))
     if snapshot.tournament:
         host = tournament_chances.host(games, snapshot.tournament, ranked[0])
         yield host.competition, host.model, tournament_chances.rows(snapshot.tournament)

@@ -42,7 +42,9 @@ class Table:
     @cached_property
     def columns(self) -> dict[str, Any]:
         columns: dict[str, Any] = dict.fromkeys(OWNER, str)
-        for name, kind in self.fields.items():
+        for field, kind in self.fields.items():
+            # A column that is named like a keyword of Python's has a field with `_` after it.
+            name = field.removesuffix("_")
             columns |= (
                 dict.fromkeys((name, f"{name}_low", f"{name}_high"), float)
                 if kind is Interval

@@ -54,6 +54,8 @@ class Verdict(StrEnum):
     ABOVE_HALF = auto()
     AWAY = auto()
     TOWARD = auto()
+    # Of a group of games.
+    NO_WEAK_SPOT = auto()
     # Of flat stakes.
     PROFIT = auto()
     LOSS = auto()

@@ -9,7 +9,7 @@ import pandas as pd
 from site_builder.project.settings import Scoring
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset, one_row_a_match
-from site_builder.scoring.market import Market, read_market
+from site_builder.scoring.market import Consensus, Market, read_market
 from site_builder.scoring.scored import Scored
 from site_builder.scoring.seasons import with_games_played, with_seasons
 from site_builder.scoring.statuses import NOT_SETTLED, SETTLED, STATUSES, statuses_of
@@ -76,7 +76,7 @@ def join_games(dataset: Dataset, scoring: Scoring) -> Games:
     matches = one_row_a_match(ledger)
     market = read_market(dataset.quotes, matches)
     if is_market := not f.has_forecast(ledger).any():
-        ledger = _with_market_forecasts(ledger, market)
+        ledger = with_market_forecasts(ledger, market.close)
     scored = Scored(ledger, market, scoring, np.arange(len(ledger)))
     status = statuses_of(scored)
     slices = tuple(
@@ -94,12 +94,12 @@ def join_games(dataset: Dataset, scoring: Scoring) -> Games:
     return Games(ledger.assign(status=status), matches, market, slices, scoring, withheld)
 
 
-def _with_market_forecasts(ledger: pd.DataFrame, market: Market) -> pd.DataFrame:
-    close, match = market.close, ledger["match"].to_numpy()
-    home, draw, away = close.chances[:, match]
+def with_market_forecasts(ledger: pd.DataFrame, at: Consensus) -> pd.DataFrame:
+    match = ledger["match"].to_numpy()
+    home, draw, away = at.chances[:, match]
     draw = np.where(draw > 0, draw, np.nan)
     return ledger.assign(
-        p_home=home, p_draw=draw, p_away=away, pred_margin=close.margin[match], pred_total=close.total[match]
+        p_home=home, p_draw=draw, p_away=away, pred_margin=at.margin[match], pred_total=at.total[match]
     )
 
 

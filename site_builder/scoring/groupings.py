@@ -5,13 +5,17 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtr
 
 from site_builder.errors import InputError, quoted, suggest
 from site_builder.schema import fields as f
 from site_builder.scoring.scored import Scored
-from site_builder.stats import Bools, Ints
+from site_builder.stats import Bools, Ints, scores
+from site_builder.stats.statistics import root_mean_square
 
 Groups = Mapping[Any, Ints | Bools | slice]
+# Each game's place among the labels, or −1, and the labels.
+Coded = tuple[Ints, Sequence[Any]]
 
 
 def by_code(codes: Ints, labels: Sequence[Any]) -> dict[Any, Ints]:
@@ -40,8 +44,8 @@ def local_days(scored: Scored) -> f.Times:
     return times.astype("datetime64[D]")
 
 
-def _by_field(scored: Scored, field: str) -> Groups:
-    return by_code(scored.field(field).astype(np.intp), scored.labels(field))
+def _by_field(scored: Scored, field: str) -> Coded:
+    return scored.field(field).astype(np.intp), scored.labels(field)
 
 
 def _by_team(scored: Scored) -> Groups:
@@ -50,37 +54,82 @@ def _by_team(scored: Scored) -> Groups:
     return {team: places // 2 for team, places in by_code(sides, scored.labels("home")).items()}
 
 
-def _by_month(scored: Scored) -> Groups:
+def _by_month(scored: Scored) -> Coded:
     """Of the year, so that each season's November is one group."""
-    days = local_days(scored)
-    day, distinct = pd.factorize(days)
-    months = np.append(distinct.astype("datetime64[M]").astype(np.intp) % 12, -1)
-    return by_code(months[day], MONTHS)
+    day, distinct = pd.factorize(local_days(scored))
+    return np.append(distinct.astype("datetime64[M]").astype(np.intp) % 12, -1)[day], MONTHS
 
 
-def _by_games_played(scored: Scored) -> Groups:
+def _by_games_played(scored: Scored) -> Coded:
     codes, counts = pd.factorize(scored.games_played, sort=True)
-    return by_code(codes, counts.astype(int).tolist())
+    return codes, counts.astype(int).tolist()
+
+
+def _by_favourite(scored: Scored) -> Coded:
+    """By the model's own forecast. The market's would pick out the games that an honest model gets wrong.
+
+    The two sides' favourites are kept apart, since their errors would cancel if the model over-rated both.
+    """
+    share = 0.5 + scores.home_lead(scored.chances)
+    if (unknown := np.isnan(share)).any() and (typical := root_mean_square(scored.error)) > 0:
+        share[unknown] = ndtr(scored.spread.predicted[unknown] / typical)
+    lead = np.round(share - 0.5, 9)
+    size = np.add(*(np.abs(lead) >= round(least - 0.5, 9) for least in FAVOURITE_SHARES), dtype=np.intp)
+    first, second = (
+        ("first-named", "second-named") if 2 * scored.is_neutral.sum() > len(scored) else ("home", "away")
+    )
+    labels = (
+        *(f"big {first} favourite", f"{first} favourite", "close game"),
+        *(f"{second} favourite", f"big {second} favourite"),
+    )
+    return np.where(np.isnan(lead), -1, np.where(lead > 0, 2 - size, 2 + size)), labels
+
+
+def _by_venue(scored: Scored) -> Coded:
+    return scored.is_neutral.astype(np.intp), ("home ground", "neutral ground")
+
+
+def _by_timing(scored: Scored) -> Coded:
+    codes = np.select([scored.sealed_in_time, scored.issued_in_time], [0, 1], 2)
+    return codes, ("sealed before kickoff", "stated to be before kickoff", "not shown to be before kickoff")
 
 
 MONTHS = (
     *("January", "February", "March", "April", "May", "June"),
     *("July", "August", "September", "October", "November", "December"),
 )
-GROUPINGS: dict[str, Callable[[Scored], Groups]] = {
+# The chance of winning, with a draw as half, from which a side is a favourite and a big one.
+FAVOURITE_SHARES = (0.6, 0.8)
+# Those that put each game in at most one group.
+PARTITIONS: dict[str, Callable[[Scored], Coded]] = {
     "season": lambda scored: _by_field(scored, "season"),
     "stage": lambda scored: _by_field(scored, "stage"),
     "month": _by_month,
-    "team": _by_team,
     "games_played": _by_games_played,
+    "favourite": _by_favourite,
+    "venue": _by_venue,
+    "timing": _by_timing,
 }
 
 
-def groups_of(scored: Scored, name: str) -> Groups:
+def chosen_groupings(scored: Scored) -> list[str]:
+    """The user's `group_by` columns."""
+    return [field.removeprefix(f.GROUP_PREFIX) for field in f.group_fields(scored.ledger)]
+
+
+def partition(scored: Scored, name: str) -> Coded:
     """A column that the user chose to group by comes before a built-in grouping of its name."""
-    chosen = {field.removeprefix(f.GROUP_PREFIX): field for field in f.group_fields(scored.ledger)}
-    if name in chosen:
-        return _by_field(scored, chosen[name])
-    if name not in GROUPINGS:
-        raise InputError(f"There is no grouping {quoted(name)}. {suggest(name, [*GROUPINGS, *chosen])}")
-    return GROUPINGS[name](scored)
+    if name in (chosen := chosen_groupings(scored)):
+        return _by_field(scored, f.GROUP_PREFIX + name)
+    if name not in PARTITIONS:
+        known = [*PARTITIONS, "team", *chosen]
+        raise InputError(f"There is no grouping {quoted(name)}. {suggest(name, known)}")
+    return PARTITIONS[name](scored)
+
+
+def is_by_team(scored: Scored, by: str | Groups) -> bool:
+    return by == "team" and "team" not in chosen_groupings(scored)
+
+
+def groups_of(scored: Scored, name: str) -> Groups:
+    return _by_team(scored) if is_by_team(scored, name) else by_code(*partition(scored, name))

@@ -12,6 +12,7 @@ import pandas as pd
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import group_codes
 from site_builder.schema.spelling import plain
+from site_builder.scoring.prices import OFFER_COLUMNS, PRICE_COLUMNS, Prices, market_of
 from site_builder.stats import Bools, Floats, Ints
 from site_builder.stats.devig import power_devig
 
@@ -34,6 +35,9 @@ MAX_UNEVEN_SHARE = 0.2
 FOOTBALL_TOTAL = 2.5
 # A book that is this far behind the newest quote of a match still to be played has stopped quoting it.
 STALE = 48 * f.HOUR
+MARKETS = f.OTHER_MARKET
+# Each of `f.SIDES` as a row of three: over and yes stand where home does.
+PLACE_OF_SIDE = np.array([f.HOME, f.DRAW, f.AWAY, f.HOME, f.AWAY, f.HOME, f.AWAY])
 
 
 @dataclass(frozen=True)
@@ -57,13 +61,27 @@ class Market:
     quoted_at: f.Times
     quote_status: Ints
     quote_match: Ints
+    prices: Prices
+    # The markets that price the ledger's questions.
+    asked: tuple[int, ...] = ()
+
+    def is_pre_closing(self, name: str) -> Bools:
+        """For each match, in the market or question of this name."""
+        return np.asarray(self.pre_closing[market_of(name)])
+
+    @cached_property
+    def priced(self) -> Bools:
+        """By market and match, whether there is a consensus, or a price for a question."""
+        priced = np.zeros(self.volume.shape, bool)
+        priced[: f.BTTS] = ~np.isnan([self.close.chances[f.HOME], self.close.margin, self.close.total])
+        offers = self.prices.offers[self.prices.offers["market"].isin(self.asked)]
+        priced[offers["market"], offers["match"]] = True
+        return priced
 
     @cached_property
     def is_priced(self) -> Bools:
         """For each match, whether there is any consensus."""
-        return np.asarray(
-            ~np.isnan([self.close.chances[f.HOME], self.close.margin, self.close.total]).all(axis=0)
-        )
+        return np.asarray(self.priced.any(axis=0))
 
     @cached_property
     def is_quoted(self) -> Bools:
@@ -73,10 +91,11 @@ class Market:
 
 def read_market(quotes: pd.DataFrame, matches: pd.DataFrame) -> Market:
     if quotes.empty:
-        unknown = np.broadcast_to(np.nan, (3, len(matches)))
-        nothing, no_quotes = Consensus(unknown, unknown[0], unknown[0]), np.empty(0, np.intp)
+        unknown = np.broadcast_to(np.nan, (MARKETS, len(matches)))
+        nothing, no_quotes = Consensus(unknown[:3], unknown[0], unknown[0]), np.empty(0, np.intp)
         never, untimed = (np.broadcast_to(value, unknown.shape) for value in (False, f.NO_TIME))
-        return Market(nothing, nothing, unknown, never, never, untimed, no_quotes, no_quotes)
+        no_prices = Prices(pd.DataFrame({"match": no_quotes, "market": no_quotes}), len(matches))
+        return Market(nothing, nothing, unknown, never, never, untimed, no_quotes, no_quotes, no_prices)
     status = _check_quotes(quotes, matches)
     competition = matches["competition"].cat.codes.to_numpy()
     offers, offer_of_quote = _offers(quotes, status == USABLE)
@@ -88,7 +107,9 @@ def read_market(quotes: pd.DataFrame, matches: pd.DataFrame) -> Market:
     closing = _at_each_book(offers[marked | ~_any_within(offers["event"], marked)], "max")
     closes_at = closing.groupby("event")["when"].max().reindex(offers["event"]).to_numpy()
     opening = _at_each_book(offers[(offers["when"] < closes_at) & ~offers.index.isin(closing.index)], "min")
-    closing, opening = _main_lines(closing), _main_lines(opening)
+    closing = _devigged(closing)
+    prices = Prices(closing.loc[(closing["home"] > 0) & (closing["away"] > 0), OFFER_COLUMNS], len(matches))
+    closing, opening = _main_lines(closing), _main_lines(_devigged(opening))
 
     fixed_line = _fixed_lines(closing, competition)
     return Market(
@@ -100,12 +121,14 @@ def read_market(quotes: pd.DataFrame, matches: pd.DataFrame) -> Market:
         _by_event(closing.groupby("event")["quoted_at"].max(), len(matches), f.NO_TIME),
         status,
         quotes["match"].to_numpy(),
+        prices,
+        tuple(market_of(field.removeprefix("p_")) for field in f.question_fields(matches)),
     )
 
 
 def _fixed_lines(closing: pd.DataFrame, competition: Ints) -> Bools:
     """By market and match: whether the competition's lines stay put while the prices do the forecasting."""
-    lines = closing[closing["market"] != f.MONEYLINE]
+    lines = closing[closing["market"].isin([f.SPREAD, f.TOTAL])]
 
     def share(flags: pd.Series) -> pd.Series:
         return flags.groupby([competition[lines["match"]], lines["market"]]).transform("mean")
@@ -114,7 +137,7 @@ def _fixed_lines(closing: pd.DataFrame, competition: Ints) -> Bools:
     fixed = lines[
         (share(lines["from_even"] > NEAR_EVEN) > MAX_UNEVEN_SHARE) | (share(is_football_total) > 0.9)
     ]
-    is_fixed = np.zeros((3, len(competition)), bool)
+    is_fixed = np.zeros((MARKETS, len(competition)), bool)
     is_fixed[fixed["market"], fixed["match"]] = True
     return is_fixed
 
@@ -131,20 +154,21 @@ def _still_quoting(offers: pd.DataFrame, is_settled: Bools) -> pd.DataFrame:
 
 def _by_event(values: pd.Series, matches: int, otherwise: object) -> np.ndarray:
     """By market and match."""
-    every = np.full(3 * matches, otherwise)
+    every = np.full(MARKETS * matches, otherwise)
     every[values.index] = values
-    return every.reshape(matches, 3).T
+    return every.reshape(matches, MARKETS).T
 
 
 def _check_quotes(quotes: pd.DataFrame, matches: pd.DataFrame) -> Ints:
     match, market, line, price = (quotes[name].to_numpy() for name in ("match", "market", "line", "price"))
     side = quotes["side"].cat.codes.to_numpy()
     readable = np.select(
-        [market == f.MONEYLINE, market == f.SPREAD, market == f.TOTAL],
+        [market == f.MONEYLINE, market == f.SPREAD, market == f.TOTAL, market == f.BTTS],
         [
             (side >= 0) & (side <= f.AWAY) & ~np.isnan(price),
             ((side == f.HOME) | (side == f.AWAY)) & ~np.isnan(line),
             quotes["side"].isin(["over", "under"]).to_numpy() & (line > 0),
+            quotes["side"].isin(["yes", "no"]).to_numpy() & ~np.isnan(price),
         ],
         False,
     )
@@ -164,12 +188,14 @@ def _offers(quotes: pd.DataFrame, usable: Bools) -> tuple[pd.DataFrame, Ints]:
     kinds, book_of_spelling = np.unique([*map(plain, spellings.tolist()), ""], return_inverse=True)
     keys = pd.DataFrame(
         {
-            "event": column("match") * 3 + market,
+            "event": column("match") * MARKETS + market,
             "book": book_of_spelling[spelling[usable]],
             "when": np.where(np.isnat(time), np.where(phase == f.OPEN, -np.inf, np.inf), time.view(np.int64)),
             "phase": phase,
             "line": np.where(
-                market == f.MONEYLINE, 0, np.where(side == f.AWAY, 0 - column("line"), column("line"))
+                np.isin(market, [f.MONEYLINE, f.BTTS]),
+                0,
+                np.where(side == f.AWAY, 0 - column("line"), column("line")),
             ),
         },
         copy=False,
@@ -182,7 +208,7 @@ def _offers(quotes: pd.DataFrame, usable: Bools) -> tuple[pd.DataFrame, Ints]:
 
     price = column("price")
     priced = price > 1
-    cell = (np.array([0, 1, 2, 0, 2])[side] * size + offer)[priced]
+    cell = (PLACE_OF_SIDE[side] * size + offer)[priced]
     # A side that is listed twice, with nothing to say which is later, counts at its mean.
     implied = np.bincount(cell, 1 / price[priced], 3 * size) / np.maximum(
         np.bincount(cell, minlength=3 * size), 1
@@ -191,8 +217,8 @@ def _offers(quotes: pd.DataFrame, usable: Bools) -> tuple[pd.DataFrame, Ints]:
     np.fmax.at(volume, offer, column("volume"))
     return offers.assign(
         **dict(zip(f.OUTCOMES, implied.reshape(3, size), strict=True)),
-        match=offers["event"] // 3,
-        market=offers["event"] % 3,
+        match=offers["event"] // MARKETS,
+        market=offers["event"] % MARKETS,
         volume=volume,
         quoted_at=time[any_row],
         bad_price=np.bincount(offer[price <= 1], minlength=size) > 0,
@@ -211,7 +237,8 @@ def _check_offers(offers: pd.DataFrame, competition: Ints) -> Ints:
     status = np.select(
         [
             offers["bad_price"].to_numpy(bool),
-            is_moneyline & (~both_sides | lacks_draw),
+            (is_moneyline & lacks_draw)
+            | (offers["market"].isin([f.MONEYLINE, f.BTTS]).to_numpy() & ~both_sides),
             both_sides & ((total < PLAUSIBLE_SUM[0]) | (total > PLAUSIBLE_SUM[1])),
             offers["is_best"].to_numpy(bool),
         ],
@@ -232,15 +259,20 @@ def _at_each_book(offers: pd.DataFrame, end: str) -> pd.DataFrame:
     return offers[offers["when"] == offers.groupby(["event", "book"])["when"].transform(end)]
 
 
-def _main_lines(offers: pd.DataFrame) -> pd.DataFrame:
-    """De-vig each offer, and keep of a book's lines the one priced nearest to even."""
+def _devigged(offers: pd.DataFrame) -> pd.DataFrame:
+    """Each side's 1 / price becomes its fair chance, and its price is kept beside it."""
     implied = offers[list(f.OUTCOMES)].to_numpy(copy=True).T
+    prices = dict(zip(PRICE_COLUMNS, 1 / np.where(implied > 0, implied, np.nan), strict=True))
     complete = (implied[0] > 0) & (implied[2] > 0)
     implied[:, complete] = power_devig(implied[:, complete])
     likelier = implied.max(axis=0, initial=0)
     # A line with no price is taken to be even, as American spreads are.
     from_even = np.round(np.abs(np.where(likelier > 0, likelier, 0.5) - 0.5), 9)
-    offers = offers.assign(**dict(zip(f.OUTCOMES, implied, strict=True)), from_even=from_even)
+    return offers.assign(**dict(zip(f.OUTCOMES, implied, strict=True)), **prices, from_even=from_even)
+
+
+def _main_lines(offers: pd.DataFrame) -> pd.DataFrame:
+    """Of each book's lines, the one priced nearest to even."""
     return offers[offers["from_even"] == offers.groupby(["event", "book"])["from_even"].transform("min")]
 
 

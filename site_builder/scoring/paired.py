@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from site_builder.schema import fields as f
+from site_builder.scoring.questions import Question, market_chance, questions_of
 from site_builder.scoring.scored import Line, Scored
 from site_builder.stats import Floats, scores
 from site_builder.stats.statistics import average
@@ -66,6 +67,15 @@ def loss_of(games: Scored, chances: Floats, metric: str) -> Floats:
     return scores.log_loss(chances, games.observed)
 
 
+def pair_answers(games: Scored, question: Question, theirs: Floats, metric: str = "log_loss") -> Paired:
+    return Paired.of(games, metric, question.loss(question.chance, metric), question.loss(theirs, metric))
+
+
+def pair_question_with_base_rate(games: Scored, question: Question) -> Paired:
+    metric = "brier" if np.isinf(question.loss(question.chance, "log_loss")).any() else "log_loss"
+    return pair_answers(games, question, np.full(len(games), average(question.happened)), metric)
+
+
 def pair_with_market(games: Scored) -> dict[str, Paired]:
     """For each market that both price in some game."""
     pairs = {
@@ -75,6 +85,8 @@ def pair_with_market(games: Scored) -> dict[str, Paired]:
     }
     if not np.isnan(games.market_chances[f.HOME]).all():
         pairs["moneyline"] = pair_chances(games, games.market_chances)
+    for question in questions_of(games) if len(games.market.prices.offers) else []:
+        pairs[question.name] = pair_answers(games, question, market_chance(games, question))
     return {market: paired for market, paired in pairs.items() if paired.n}
 
 
@@ -103,4 +115,6 @@ def pair_with_base_rate(games: Scored, metric: str) -> tuple[str | None, Paired]
     for subject, line in ((None, games.spread), ("total", games.total)):
         if not np.isnan(line.error).all():
             return subject, pair_errors(games, line.error, base_rate_error(line))
+    if question := max(questions_of(games), key=lambda question: question.n, default=None):
+        return question.name, pair_question_with_base_rate(games, question)
     return None

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from site_builder.scoring.groupings import Groups, groups_of
+from site_builder.scoring.groupings import Groups, groups_of, is_by_team
 from site_builder.scoring.scored import Scored
 from site_builder.stats import Floats, scores
 from site_builder.stats.intervals import Interval, interval
@@ -59,6 +59,6 @@ class Summary:
 def summarise(scored: Scored, by: str | Groups) -> dict[Any, Summary]:
     """A summary for each group that has games. `by` names a grouping, or gives each label's games."""
     groups = by if isinstance(by, Mapping) else groups_of(scored, by)
-    teams = {name: code for code, name in enumerate(scored.labels("home"))} if by == "team" else {}
+    teams = {name: code for code, name in enumerate(scored.labels("home"))} if is_by_team(scored, by) else {}
     summaries = {label: Summary(scored.part(games), teams.get(label)) for label, games in groups.items()}
     return {label: summary for label, summary in summaries.items() if summary.n}

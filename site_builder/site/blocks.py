@@ -62,6 +62,7 @@ class Blocks:
             "badge": self.badge,
             "link": self.link,
             "word": self.words,
+            "plain": self.stash.text_of,
         }
 
     def table(

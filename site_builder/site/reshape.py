@@ -97,6 +97,20 @@ def options_of(report: Report) -> str:
     return "".join(options)
 
 
+def scoreboards(
+    report: Report, views: Sequence[View], link: Callable[[str, str], Markup]
+) -> dict[str, list[Row]]:
+    """Each competition's rows, the primary one's first, with each model's name as a link to its pages."""
+    folders = {(view.competition, view.model): view.folder for view in views}
+    boards: dict[str, list[Row]] = {view.competition: [] for view in views}
+    for row in report["tables"]["scoreboard"]:
+        folder = folders.get((row["competition"], row["model"])) if row["kind"] == "model" else None
+        record = f"{row['ats_won']:,}–{row['ats_lost']:,}" if row["ats_share"] is not None else None
+        name = row["entry"] if folder is None else link(row["entry"], f"{folder}index.html")
+        boards[row["competition"]].append(row | {"name": name, "ats": record})
+    return {competition: rows for competition, rows in boards.items() if rows}
+
+
 def alias_rows(report: Report) -> list[Row]:
     return [{"theirs": theirs, "ours": ours} for theirs, ours in report["suggested_aliases"].items()]
 
@@ -170,6 +184,7 @@ FUNCTIONS = {
         split_matches,
         with_column,
         options_of,
+        scoreboards,
         alias_rows,
         by_team,
         round_columns,

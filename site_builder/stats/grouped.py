@@ -21,22 +21,6 @@ class Means:
     # Of the variance that each game has at least: a sample with few rare events in it understates it.
     least_variance: Floats
 
-    @classmethod
-    def of(cls, values: Floats, group: Ints, groups: int, least_variance: Floats | float = 0) -> "Means":
-        """A game whose value is NaN, or whose group is −1, is not counted."""
-        if not (counted := ~np.isnan(values) & (group >= 0)).all():
-            values, group = values[counted], group[counted]
-            least_variance = (
-                least_variance[counted] if isinstance(least_variance, np.ndarray) else least_variance
-            )
-
-        def sums(terms: Floats) -> Floats:
-            return np.bincount(group, terms, groups).astype(float)
-
-        n = np.bincount(group, minlength=groups)
-        least = sums(least_variance) if isinstance(least_variance, np.ndarray) else least_variance * n
-        return cls(n, sums(values), sums(values * values), least)
-
     def __add__(self, other: "Means") -> "Means":
         return Means(*(ours + theirs for ours, theirs in zip(self._sums, other._sums, strict=True)))
 
@@ -72,4 +56,48 @@ class Means:
         mean, error = self.mean * scale, self.standard_error * scale
         half = stdtrit(self.n - 1, 1 - ALPHA / 2) * error
         columns = (column.tolist() for column in (mean, self.n, mean - half, mean + half, error))
-        return [Interval(*found, standard_error=error) for *found, error in zip(*columns, strict=True)]
+        return [
+            Interval(value, n, low, high, standard_error=error)
+            for value, n, low, high, error in zip(*columns, strict=True)
+        ]
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Each game's group, or −1 for none. A game whose value is NaN is not counted."""
+
+    codes: Ints
+    size: int
+
+    @cached_property
+    def n(self) -> Ints:
+        return np.bincount(self._from_zero, minlength=self.size + 1)[1:]
+
+    def means(self, values: Floats, least_variance: Floats | float = 0) -> Means:
+        groups, counted = self._where_known(values)
+        values = values[counted]
+        if isinstance(least_variance, np.ndarray):
+            least = groups._sums(least_variance[counted])
+        else:
+            least = np.asarray(least_variance * groups.n)
+        return Means(groups.n, groups._sums(values), groups._sums(values * values), least)
+
+    def averages(self, values: Floats) -> Floats:
+        groups, counted = self._where_known(values)
+        return np.asarray(groups._sums(values[counted]) / np.where(groups.n > 0, groups.n, np.nan))
+
+    def nothing(self) -> Means:
+        return Grouping(self.codes[:0], self.size).means(np.empty(0))
+
+    @cached_property
+    def _from_zero(self) -> Ints:
+        return np.add(self.codes, 1, dtype=np.intp)
+
+    def _where_known(self, values: Floats) -> tuple["Grouping", Ints | slice]:
+        if not (unknown := np.isnan(values)).any():
+            return self, slice(None)
+        known = np.flatnonzero(~unknown)
+        return Grouping(self.codes[known], self.size), known
+
+    def _sums(self, terms: Floats) -> Floats:
+        return np.bincount(self._from_zero, terms, self.size + 1)[1:].astype(float)

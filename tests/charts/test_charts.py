@@ -30,6 +30,7 @@ def studio():
 
 @pytest.fixture
 def tables(project, league):
+    league = league.assign(home_price=1.9, away_price=1.9, **{"p_over_141.5": league["pred_total"] / 290})
     files = project.write("ledger.csv", league), "--tournament", project.write("t.json", CHANCES)
     return project.tables(*files) | PAGE_TABLES
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from site_builder.report.blocks import returns, weak_spots
 from site_builder.report.blocks.reliability import favourites
 from site_builder.report.blocks.season_progress import EARLY_GAMES, Cumulative, SeasonPart
 from site_builder.report.blocks.tails import BEYOND_3
@@ -14,7 +15,7 @@ from site_builder.report.finding import Finding, Topic
 from site_builder.report.rows import TypedRow
 from site_builder.report.verdicts import BIAS, COMPARISON, CONFIDENCE, SIGMA, TOTAL_BIAS, Evidence
 from site_builder.stats import Floats
-from site_builder.stats.intervals import Interval
+from site_builder.stats.intervals import Interval, as_share
 from site_builder.stats.sequential import game_interval
 from site_builder.stats.statistics import difference, mean, sd
 
@@ -110,7 +111,17 @@ def _tails(draft: Draft) -> Iterator[Finding]:
     z = draft.of.above_floor.z
     is_far = (np.abs(z[~np.isnan(z)]) > 3).astype(float)
     found = game_interval(mean(is_far), BEYOND_3.honest * (1 - BEYOND_3.honest))
-    yield Finding.of(Topic.TAILS, "beyond_3", replace(found, low=max(found.low, 0.0)), BEYOND_3)
+    yield Finding.of(Topic.TAILS, "beyond_3", as_share(found), BEYOND_3)
 
 
-TOPICS = (_skill, _market, _confidence, _sigma, _bias, _total_bias, _tails)
+TOPICS = (
+    _skill,
+    _market,
+    _confidence,
+    _sigma,
+    _bias,
+    _total_bias,
+    _tails,
+    returns.findings,
+    weak_spots.findings,
+)

@@ -1,6 +1,7 @@
 """Each team's record, and how far the model over-rates it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -20,7 +21,7 @@ from site_builder.scoring.lean import lean_of
 from site_builder.scoring.scored import Scored
 from site_builder.scoring.summarise import SIDED
 from site_builder.stats import Ints
-from site_builder.stats.grouped import Means
+from site_builder.stats.grouped import Grouping
 from site_builder.stats.intervals import Interval
 
 
@@ -47,9 +48,10 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     names, lean = games.labels("home"), lean_of(games)
     home, away = games.home.astype(np.intp), games.away.astype(np.intp)
     is_sided = lean.metric in SIDED
-    means = Means.of(lean.values, home, len(names), lean.least_variance) + Means.of(
-        -lean.values if is_sided else lean.values, away, len(names), lean.least_variance
+    at_home, on_the_road = (
+        Grouping(side, len(names)).means(lean.values, lean.least_variance) for side in (home, away)
     )
+    means = at_home + (replace(on_the_road, total=-on_the_road.total) if is_sided else on_the_road)
     records = _records(games, home, len(names)) + _records(games, away, len(names))[:, ::-1]
     playing = np.flatnonzero(records.any(axis=1))
     means = means.take(playing)

@@ -104,9 +104,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     games, pairs = draft.of.settled, draft.against_market
     yield _state(draft, max((paired.n for paired in pairs.values()), default=0))
     for market, paired in pairs.items():
-        early = games.of_match(games.market.pre_closing[f.WORDS["market"].index(market)]) & ~np.isnan(
-            paired.ours
-        )
+        early = games.of_match(games.market.is_pre_closing(market)) & ~np.isnan(paired.ours)
         yield VersusMarket(
             market=market,
             market_score=paired.scores[1],
@@ -205,7 +203,7 @@ def _state(draft: Draft, compared: int) -> MarketState:
         state = State.NO_JOIN if unjoined else State.NO_LINES
     else:
         state = State.COMPARED if compared >= MIN_GAMES_FOR_VERDICT else State.TOO_FEW_GAMES
-    priced = ~np.isnan([of.settled.market_chances[f.HOME], *(line.close for line in of.settled.lines)])
+    priced = of.settled.of_match(market.priced)
     early = priced & of.settled.of_match(market.pre_closing)
     return MarketState(
         n_priced=int(priced.any(axis=0).sum()),
