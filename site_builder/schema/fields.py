@@ -19,8 +19,16 @@ FORECAST_FIELDS = (*MARGIN_FIELDS, *PROBABILITY_FIELDS)
 SCORE_FIELDS = ("home_score", "away_score", "actual_margin")
 RESULT_FIELDS = (*SCORE_FIELDS, "outcome")
 # A file may also say these things in other ways, which are turned into the fields above.
-FORECAST_COLUMNS = (*FORECAST_FIELDS, "pred_home_score", "pred_away_score", "p_pick", "pick_margin")
-RESULT_COLUMNS = (*RESULT_FIELDS, "score", "winning_margin")
+FORECAST_COLUMNS = (
+    *FORECAST_FIELDS,
+    "pred_home_score",
+    "pred_away_score",
+    "pred_score",
+    "p_pick",
+    "pick_margin",
+    "p_yes",
+)
+RESULT_COLUMNS = (*RESULT_FIELDS, "score", "score_away_first", "winning_margin", "away_won", "pick_won")
 GAMES_PLAYED_FIELDS = ("home_games_played", "away_games_played")
 LEDGER_FIELDS = (
     *("match_id", "competition", "season", "kickoff", "stage", "neutral", "home", "away"),
@@ -124,6 +132,14 @@ def lead_of(table: pd.DataFrame) -> NDArray[np.float64]:
     """The margin, or failing that its sign."""
     margin = margin_of(table)
     return np.asarray(np.where(np.isnan(margin), DRAW - table["outcome"].to_numpy(), margin))
+
+
+def lead_in_chances(
+    home: NDArray[np.float64], draw: NDArray[np.float64], away: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """The home side's chance less the visitor's. A side that is empty takes what remains."""
+    rest = 1 - np.nan_to_num(draw)
+    return np.where(np.isnan(home), rest - away, home) - np.where(np.isnan(away), rest - home, away)
 
 
 def complete(columns: dict[str, object], fields: tuple[str, ...], length: int) -> pd.DataFrame:

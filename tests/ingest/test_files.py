@@ -1,13 +1,12 @@
 """Spreadsheets as their owners keep them: what is recognised, and what stops with a line to paste."""
 
-import json
 import math
-import shlex
 
 import numpy as np
 import pandas as pd
 import pytest
 from reading import as_text, ledger_of, only, versus
+from suggested import pasted
 
 
 @pytest.fixture
@@ -20,10 +19,6 @@ def sheet(games, **columns):
     return pd.DataFrame(
         {name: games[source] if isinstance(source, str) else source for name, source in columns.items()}
     )
-
-
-def pasted(message):
-    return shlex.split(next(line for line in message.splitlines() if line.startswith("    --map")))
 
 
 def rmse(games):
@@ -46,7 +41,7 @@ def score_of(project, *arguments):
             "Hosts' Pts": "home_score",
             "Guests' Pts": "away_score",
         },
-        {"modelMOV": "pred_margin", "modelStdDev": "margin_sigma", "realMOV": "margin"},
+        {"kalmanMOV": "pred_margin", "kalmanStdDev": "margin_sigma", "realMOV": "margin"},
         {"Margin": "pred_margin", "Sigma": "margin_sigma", "Actual": "margin"},
         {"Vorhersage": "pred_margin", "sd": "margin_sigma", "Ergebnis": "margin"},
     ],
@@ -77,7 +72,7 @@ def test_missed_forecast_column_does_not_leave_the_market_scored_in_its_place(pr
 
 
 def test_missed_draw_column_does_not_make_the_forecast_two_way(project):
-    project.write("l.csv", "p_home,Chance of a draw,outcome\n.5,.3,away\n")
+    project.write("l.csv", "p_home,Rough chance of a draw,outcome\n.5,.3,away\n")
     assert score_of(project, "l.csv", *pasted(project.error("report", "l.csv")))["log_loss"] == pytest.approx(
         -math.log(0.2)
     )
@@ -85,9 +80,9 @@ def test_missed_draw_column_does_not_make_the_forecast_two_way(project):
 
 def test_missed_sigma_is_pointed_out(project, games):
     project.write(
-        "l.csv", sheet(games, pred_margin="pred_margin", std_err="margin_sigma", actual_margin="margin")
+        "l.csv", sheet(games, pred_margin="pred_margin", posterior_sd="margin_sigma", actual_margin="margin")
     )
-    assert pasted(project.ok("report", "l.csv").err) == ["--map", "margin_sigma=std_err"]
+    assert pasted(project.ok("report", "l.csv").err) == ["--map", "margin_sigma=posterior_sd"]
 
 
 def test_sheet_of_picks_against_the_spread_holds_no_forecast(project):
@@ -95,14 +90,15 @@ def test_sheet_of_picks_against_the_spread_holds_no_forecast(project):
         "Date,Home,Away,Pick,Spread,Result\n2024-01-13,Ayr,Bath,Bath,3.5,W\n2024-01-14,Cork,Deal,Cork,-7,L\n"
     )
     message = project.error("report", project.write("l.csv", text))
-    assert 'column "Result" is ignored' in message
+    assert not pasted(message)
     assert "no column was recognised as a forecast" in message
 
 
 def test_result_of_a_pick_is_not_read_as_a_home_win(project):
-    run = project.ok("report", project.write("l.csv", "home,away,p_home,Pick,Result\nAyr,Bath,.2,Bath,1\n"))
-    assert json.loads(run.out)["tables"]["summary"][0]["n_settled"] == 0
-    assert "--map outcome=Result" in run.err
+    project.write("l.csv", "home,away,p_home,Pick,Result\nAyr,Bath,.2,Bath,1\n")
+    line = pasted(project.error("report", "l.csv"))
+    assert line == ["--map", "pick_won=Result"]
+    assert score_of(project, "l.csv", *line)["brier"] == pytest.approx(0.2**2)
 
 
 def test_chance_beside_a_pick_is_not_taken_for_the_home_sides(project):
@@ -130,7 +126,7 @@ def test_margins_with_no_sign_take_it_from_the_pick_and_the_winner(project, game
 
 def test_margin_with_no_sign_and_no_winner_is_refused(project, games):
     project.write("l.csv", sheet(games, pred_margin="pred_margin", Margin=games["margin"].abs()))
-    assert '"Margin" is never negative' in project.error("report", "l.csv")
+    assert '"Margin", the away side wins none' in project.error("report", "l.csv")
 
 
 def test_a_models_spread_is_not_read_backwards_however_few_the_games(project):
@@ -161,9 +157,8 @@ def test_predicted_scores_give_a_margin_and_a_total(project):
 
 
 def test_chances_are_not_taken_for_predicted_scores(project):
-    assert "--map p_home=pred_home" in project.error(
-        "report", project.write("l.csv", "pred_home,pred_away\n.6,.4\n")
-    )
+    ledger = ledger_of(project, "pred_home,pred_away\n.6,.4\n")
+    assert (ledger["p_home"].tolist(), ledger["pred_margin"].count()) == ([0.6], 0)
 
 
 def test_row_numbers_named_id_do_not_split_a_match(project):
@@ -216,10 +211,9 @@ def test_bare_results_hold_no_forecasts_but_can_settle_some(project, name, text)
     [
         ("y_pred,y_true\n0.8,1\n0.2,0\n", -math.log(0.8)),
         ("Heim;Gast;1;X;2;Ergebnis\nA;B;0,5;0,3;0,2;0:1\n", -math.log(0.2)),
-        ("Team,Opponent,Win Prob,Result\nA,B,0.6,L\n", -math.log(0.4)),
         ("Home,Away,Pick,Confidence,Winner\nAyr,Bath,Bath,70%,Bath\n", -math.log(0.7)),
     ],
-    ids=range(4),
+    ids=range(3),
 )
 def test_guesses_for_probabilities_can_be_pasted(project, text, log_loss):
     message = project.error("report", project.write("l.csv", text))
@@ -227,5 +221,5 @@ def test_guesses_for_probabilities_can_be_pasted(project, text, log_loss):
 
 
 def test_second_predicted_score_is_asked_for(project):
-    project.write("l.csv", "Proj Visitor,Proj Home,Visitor Pts,Home Pts\n20.5,24.5,17,23\n")
+    project.write("l.csv", "Proj Visitor (adj),Proj Home,Visitor Pts,Home Pts\n20.5,24.5,17,23\n")
     assert score_of(project, "l.csv", *pasted(project.error("report", "l.csv")))["rmse"] == 2

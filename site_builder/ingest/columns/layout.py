@@ -1,18 +1,21 @@
 """Which column of a sheet is which field, and how that is told to the user."""
 
-import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import pyarrow.compute as pc
 
 from site_builder.errors import printable
+from site_builder.ingest.columns.candidates import ZONE_SUFFIX, Candidate
+from site_builder.ingest.columns.names import parse_name
 from site_builder.ingest.columns.preset import Preset
+from site_builder.ingest.columns.sides import Sides
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.times import ZONES
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
+from site_builder.schema.spelling import plain
 
-ZONE_SUFFIX = re.compile(rf"[ _(]+(utc|{'|'.join(ZONES)})\)?(?:[ _]24h)?$", re.IGNORECASE)
 BARE_CLOCK = r"(?i)(^|[t ])\d\d?([:h]\d\d(:[\d.]+)? ?([ap]\.?m\.?)?| ?[ap]\.?m\.?)$"
 
 
@@ -21,10 +24,15 @@ class Layout:
     sheet: Sheet
     preset: Preset
     options: Reading
+    sides: Sides
     columns: dict[str, int]
-    # The fields that were recognised by another of their names, and so may be wrong.
-    guessed: frozenset[str]
+    # The forecast's columns of each model, where a file has a column a model.
+    models: Mapping[str, dict[str, int]]
+    # All that each column could be, whether or not it is read so.
+    candidates: Sequence[Candidate]
     is_long_odds: bool
+    # Set in each layout of `by_model`.
+    model: str = ""
 
     @property
     def questions(self) -> list[str]:
@@ -34,8 +42,40 @@ class Layout:
     def groups(self) -> list[str]:
         return [field for field in self.columns if field.startswith(f.GROUP_PREFIX)]
 
+    @property
+    def has_results(self) -> bool:
+        return (
+            self.has_any(*f.RESULT_COLUMNS) or bool(self.preset.outcome_from) or self.sides.scheme == "winner"
+        )
+
+    @property
+    def is_download(self) -> bool:
+        """Whether this is the ledger that one of our sites offers, whose `status` is ours."""
+        header = self.sheet.header
+        ours = {*f.LEDGER_FIELDS, *self.questions, *self.groups, "id_given"}
+        return header[-1:] == ["status"] and {"competition", "model"} <= set(header[:-1]) <= ours
+
+    def by_model(self) -> list["Layout"]:
+        """A layout for each forecast that a row holds."""
+        shared = self.without(*f.FORECAST_COLUMNS, *self.questions, "pick", "pick_won")
+        each = [
+            replace(shared, columns=shared.columns | own, model=name) for name, own in self.models.items()
+        ]
+        return [self, *each] if self.has_any(*f.FORECAST_COLUMNS) or not each else each
+
+    def key(self, field: str) -> str:
+        """What `--map` calls a field of this layout's forecast."""
+        return f"{self.model}.{field}" if self.model else field
+
+    def name_of(self, column: int) -> str:
+        return self.sheet.header[column].strip()
+
     def label(self, field: str) -> str:
-        return self.sheet.header[self.columns[field]].strip()
+        return self.name_of(self.columns[field])
+
+    def says(self, field: str) -> frozenset[str]:
+        """The kinds of word in the name of a field's column."""
+        return parse_name(self.label(field), self.sides.words).says
 
     def has(self, *fields: str) -> bool:
         return all(field in self.columns for field in fields)
@@ -43,59 +83,75 @@ class Layout:
     def has_any(self, *fields: str) -> bool:
         return any(field in self.columns for field in fields)
 
+    def mentions(self, *kinds: str) -> bool:
+        """Whether any column's name has a word of one of these kinds."""
+        return any(parse_name(label, {}).says.intersection(kinds) for label in self.sheet.header)
+
+    def is_mapped(self, field: str) -> bool:
+        return any(key == self.key(field) and self.sheet.find(label) for key, label in self.options.map)
+
+    def is_guessed(self, field: str) -> bool:
+        """Whether the field was recognised by another of its names, and so may be wrong."""
+        is_given = not self.has(field) or self.is_mapped(field) or field in self.preset.fields
+        return not is_given and plain(ZONE_SUFFIX.sub("", self.label(field))) != plain(field)
+
     def is_switched_off(self, *fields: str) -> bool:
         """Whether the user has said, with `--map FIELD=`, that the files lack one of these."""
         return any(field in fields and not label for field, label in self.options.map)
 
-    def without(self, *fields: str) -> "Layout":
-        columns = {field: column for field, column in self.columns.items() if field not in fields}
-        return replace(self, columns=columns, guessed=self.guessed.difference(fields))
+    def spare(self, *fields: str) -> list[Candidate]:
+        """The ignored columns that could be one of these fields."""
+        ignored = set(self.ignored())
+        return [
+            one
+            for one in self.candidates
+            if one.field in fields and one.column in ignored and not self.is_switched_off(one.field)
+        ]
 
-    def moved(self, field: str, to: str) -> "Layout":
-        """With one field's column read as another."""
-        return replace(self, columns=self.columns | {to: self.columns[field]}).without(field)
+    def without(self, *fields: str) -> "Layout":
+        return replace(self, columns={field: at for field, at in self.columns.items() if field not in fields})
+
+    def reading(self, column: int, field: str) -> "Layout":
+        """With a column read as that field, and as no other."""
+        others = {name: at for name, at in self.columns.items() if at != column}
+        return replace(self, columns=others | {field: column})
 
     def zone_of(self, *columns: int | None) -> str:
         for column in columns:
-            if column is not None and (suffix := ZONE_SUFFIX.search(self.sheet.header[column].strip())):
+            if column is not None and (suffix := ZONE_SUFFIX.search(self.name_of(column))):
                 return ZONES.get(suffix[1].lower(), "UTC")
         return self.preset.timezone or self.options.timezone
 
     def is_zoneless(self) -> bool:
         """Whether its kickoffs have a time of day that only the `timezone` setting places."""
         columns = [self.columns[field] for field in ("kickoff", "kickoff_time") if self.has(field)]
-        if self.preset.timezone or any(ZONE_SUFFIX.search(self.sheet.header[at].strip()) for at in columns):
+        if self.preset.timezone or any(ZONE_SUFFIX.search(self.name_of(at)) for at in columns):
             return False
-        first_rows = self.sheet.head(500)
-        return any(
-            pc.any(pc.match_substring_regex(first_rows.text(at), BARE_CLOCK)).as_py() for at in columns
-        )
+        texts = map(self.sheet.head(500).text, columns)
+        return any(pc.any(pc.match_substring_regex(text, BARE_CLOCK)).as_py() for text in texts)
 
     def ignored(self) -> list[int]:
         used = {*self.columns.values(), *self.preset.purposes(self.sheet)}
-        return [
-            column for column, name in enumerate(self.sheet.header) if column not in used and name.strip()
-        ]
+        used.update(column for own in self.models.values() for column in own.values())
+        return [at for at, name in enumerate(self.sheet.header) if at not in used and name.strip()]
 
     def describe(self) -> str:
-        if self.has("pick") and not self.has_any("p_pick", "pick_margin"):
-            return self.without("pick").describe()
-        header = [name.strip() for name in self.sheet.header]
-        read = [
-            field if header[column] == field else f"{header[column]} → {field}"
-            for field, column in sorted(self.columns.items(), key=lambda pair: pair[1])
-        ]
+        """What was read and what was ignored."""
         purposes = self.preset.purposes(self.sheet)
-        for purpose in dict.fromkeys(purposes.values()):
-            names = [header[column] for column, use in purposes.items() if use == purpose]
-            read.append(f"{some_of(names, 4, ' ')} → {purpose}")
-        preset = f", preset {self.preset.name}" if self.preset.name else ""
-        lines = [
-            f"{self.sheet.name}: {len(self.sheet):,} rows{preset}",
-            f"  read: {', '.join(read) or 'nothing'}",
+        fields = {f"{name}.{field}": at for name, own in self.models.items() for field, at in own.items()}
+        fields = {field: at for field, at in fields.items() if at not in purposes} | self.columns
+        if self.has_any("matchup", "matchup_away_first"):
+            del fields["home"], fields["away"]
+        read = [
+            field if self.name_of(column) == field else f"{self.name_of(column)} → {field}"
+            for field, column in sorted(fields.items(), key=lambda pair: pair[1])
         ]
+        for purpose in dict.fromkeys(purposes.values()):
+            names = [self.name_of(column) for column, use in purposes.items() if use == purpose]
+            read.append(f"{some_of(names, 4, ' ')} → {purpose}")
+        lines = [f"  read: {', '.join(read) or 'nothing'}"]
         if ignored := self.ignored():
-            lines.append(f"  ignored: {some_of([header[column] for column in ignored], 30)}")
+            lines.append(f"  ignored: {some_of(list(map(self.name_of, ignored)), 30)}")
         return "\n".join(map(printable, lines))
 
 

@@ -2,26 +2,36 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from site_builder.project.yaml_nodes import read_yaml
 from site_builder.schema.spelling import plain
 
-WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[%σ±]|[^\W\d_]+")
+WORD = re.compile(r"(?<![A-Za-z])[vV]\d+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[%σ±]|[^\W\d_]+")
 # Parts of a game and past meetings, whose letters would otherwise pass for a side.
-NOT_THE_GAME = re.compile(r"(?<![a-z0-9])(h2h|[12]h|[qf][1-5]|l\d+)(?![a-z0-9])", re.IGNORECASE)
-GOAL_LINE = re.compile(r"over (\d+) ?5\b|\bo (\d) ?5\b")
+NOT_THE_GAME = re.compile(r"(?<![a-z0-9])(h2h|[12][hx]|x2|f5|l\d+)(?![a-z0-9])", re.IGNORECASE)
+# In `p1_win_prob` the p is a player, and in `p1` a probability.
+NUMBERED_SIDE = re.compile(r"(?<![a-z])[ptf](?=[12][\W_])|(?<=[\W_])[ptf](?=[12]$)", re.IGNORECASE)
+GOAL_LINE = re.compile(r"\b(?:over|o) (?:(\d+) |(\d))5\b")
+SIDES = frozenset(("home", "draw", "away"))
 
 
 @dataclass(frozen=True)
 class Name:
-    """`says` holds the kinds of word in words.yaml, and `tag` the words that are of no kind."""
+    """Each word with its kind in words.yaml, or "" for none."""
 
-    says: frozenset[str]
-    tag: str
+    words: tuple[tuple[str, str], ...]
+
+    @cached_property
+    def says(self) -> frozenset[str]:
+        return frozenset(kind for _, kind in self.words) - {"filler"}
+
+    def words_outside(self, kinds: Set[str]) -> str:
+        """What is left of `elo_home_prob` once it is known to be the home side's chance."""
+        return "_".join(word for word, kind in self.words if kind not in kinds and kind != "filler")
 
 
 @cache
@@ -47,8 +57,9 @@ def _known_word() -> re.Pattern[str]:
 def words_of(label: str) -> list[str]:
     """`homeWinProb`, `Home win prob` and `homewinprob` have the same words."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", label) if not unicodedata.combining(c))
-    words = []
-    for word in map(str.lower, WORD.findall(NOT_THE_GAME.sub("_half_", re.sub("(?i)1x2", "", bare)))):
+    bare = NOT_THE_GAME.sub("_half_", re.sub("(?i)1x2|money_? ?line", " ml ", bare))
+    words: list[str] = []
+    for word in map(str.lower, WORD.findall(bare)):
         parts = _known_word().findall(word)
         words += parts if "".join(parts) == word else [word]
     return words
@@ -56,20 +67,19 @@ def words_of(label: str) -> list[str]:
 
 def parse_name(label: str, sides: Mapping[str, str]) -> Name:
     """`sides` gives the kinds of the words by which this file tells its two sides apart."""
-    # In `p1_win_prob` the p is a player, and in `p1` a probability.
-    words = words_of(re.sub(r"(?i)(?<![a-z])[ptf](?=[12][\W_])|(?<=[\W_])[ptf](?=[12]$)", "", label))
-    kinds = [sides.get(word) or _kinds().get(word) for word in words]
-    tag = "_".join(word for word, kind in zip(words, kinds, strict=True) if not kind)
-    return Name(frozenset(kind for kind in kinds if kind and kind != "filler"), tag)
+    words = words_of(NUMBERED_SIDE.sub("", label))
+    # A letter or a digit is a side only where no word is: the 2 of `model_2_home_prob` is not.
+    if any(len(word) > 1 and sides.get(word, _kinds().get(word)) in SIDES for word in words):
+        sides = {word: kind for word, kind in sides.items() if len(word) > 1}
+    return Name(tuple((word, sides.get(word) or _kinds().get(word, "")) for word in words))
 
 
 def question_named(label: str) -> str | None:
     """The field that a name like `over_2.5_prob`, `p_over_25` or `p_btts` stands for."""
     text = " ".join(words_of(label))
     line = GOAL_LINE.search(text)
-    name = parse_name(GOAL_LINE.sub("", text), {})
-    says = name.says - {"forecast", "score", "total"}
-    if name.tag or not says & {"chance", "percent"}:
+    says = parse_name(GOAL_LINE.sub("", text), {}).says - {"forecast", "score", "total"}
+    if not says & {"chance", "percent"}:
         return None
     topic = says - {"chance", "percent"}
     if line and not topic:

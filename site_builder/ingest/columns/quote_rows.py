@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from site_builder.errors import Problems
+from site_builder.ingest.checks.unreadable import few_unreadable
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.preset import FoundQuote, QuoteColumns
 from site_builder.ingest.columns.typed_fields import read_fields
-from site_builder.ingest.values.numbers import parse_numbers, read_prices
+from site_builder.ingest.values.numbers import UNUSABLE_PRICE, parse_numbers, read_prices
 from site_builder.schema import fields as f
 from site_builder.stats import Floats
 
@@ -23,36 +23,40 @@ IN_ROW = (
     QuoteColumns("spread", {"home": ""}, ("opening_spread",), phase="open"),
     QuoteColumns("total", {"over": ""}, ("opening_total",), phase="open"),
 )
+QUOTE_COLUMNS = tuple(field for rule in IN_ROW for field in (*rule.prices.values(), *rule.line) if field)
 SHARED_FIELDS = ("book", "quoted_at", "phase", "volume")
 
 
 def read_long_quotes(layout: Layout) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A file with one side of one market a row: the matches that it names, and its quotes."""
-    sheet, problems = layout.sheet, Problems()
-    keys = read_fields(layout, f.MATCH_KEYS, problems)
-    columns = read_fields(layout, (*SHARED_FIELDS, "market", "side"), problems)
-    problems.raise_any()
+    sheet = layout.sheet
+    keys = read_fields(layout, f.MATCH_KEYS)
+    columns = read_fields(layout, (*SHARED_FIELDS, "market", "side"))
     if "line" in layout.columns:
         lines = parse_numbers(sheet, layout.columns["line"])[0]
         columns["line"] = np.where(columns["market"] == f.SPREAD, as_handicap(layout, lines), lines)
     if "price" in layout.columns:
         (columns["price"],) = read_prices(sheet, [layout.columns["price"]]).values()
+    if (unreadable := few_unreadable(layout)).any():
+        columns["price"] = np.where(unreadable, UNUSABLE_PRICE, columns.get("price", np.nan))
     rows = f.complete(keys, f.MATCH_KEYS, len(sheet)).assign(origin=sheet.origin, line=sheet.lines)
     return rows, f.complete(columns, f.QUOTE_FIELDS, len(sheet)).assign(row=np.arange(len(sheet)))
 
 
 def read_wide_quotes(layout: Layout) -> pd.DataFrame:
     """The quotes in the columns of a file with one match a row."""
-    sheet, problems = layout.sheet, Problems()
+    sheet = layout.sheet
     found = [*_in_own_fields(layout), *layout.preset.find_quotes(sheet)]
     if not found:
         return f.complete({}, (*f.QUOTE_FIELDS, "row"), 0).astype({"row": int})
-    shared = f.complete(read_fields(layout, SHARED_FIELDS, problems), f.QUOTE_FIELDS, len(sheet))
-    problems.raise_any()
+    shared = f.complete(read_fields(layout, SHARED_FIELDS), f.QUOTE_FIELDS, len(sheet))
     shared["row"] = np.arange(len(sheet))
     prices = read_prices(sheet, [column for quote in found for column in quote.prices.values()])
     sides = [side for quote in found for side in _sides(layout, quote, shared, prices)]
-    return pd.concat(sides or [shared[:0]], ignore_index=True)
+    quotes = pd.concat(sides or [shared[:0]], ignore_index=True)
+    if sheet.faults:
+        quotes.loc[sheet.unreadable()[quotes["row"]], "price"] = UNUSABLE_PRICE
+    return quotes
 
 
 def as_handicap(layout: Layout, lines: Floats) -> Floats:

@@ -1,24 +1,27 @@
-"""Recognising columns by their names: first by `--map`, then by preset, then by the common names."""
+"""Giving each field its column: first by `--map`, then by preset, then by name and values."""
 
-import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 
-from site_builder.errors import InputError, printable, quoted, suggest
+from site_builder.ingest.columns.candidates import CHANCE, FLAG, Candidate, find_candidates
 from site_builder.ingest.columns.groups import group_columns
-from site_builder.ingest.columns.layout import ZONE_SUFFIX, Layout
-from site_builder.ingest.columns.names import field_names, question_named
-from site_builder.ingest.columns.preset import Preset, choose_preset, presets
+from site_builder.ingest.columns.layout import Layout
+from site_builder.ingest.columns.looks import looks_of
+from site_builder.ingest.columns.mapping import mapped_columns, split_key
+from site_builder.ingest.columns.names import Name, field_names
+from site_builder.ingest.columns.preset import Preset, find_preset, presets
+from site_builder.ingest.columns.quote_rows import QUOTE_COLUMNS
+from site_builder.ingest.columns.sides import Sides, find_sides, split_matchup, with_opponents
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.times import holds_clock_times
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
 from site_builder.schema.spelling import plain
 
-LONG_ODDS_FIELDS = (*f.MATCH_KEYS, "kickoff_time", *f.QUOTE_FIELDS)
+LONG_ODDS_FIELDS = (*f.MATCH_KEYS, "kickoff_time", "matchup", "matchup_away_first", *f.QUOTE_FIELDS)
 ONLY_IN_LONG_ODDS = ("market", "side", "line", "price")
-
-# For each field, the columns that could be it, best first.
-Candidates = dict[str, list[int]]
+# People add their own forecasts to a publisher's results.
+ADDED_TO_PRESETS = (*f.FORECAST_COLUMNS, CHANCE, "pick", "model", "issued_at")
 
 
 def known_names(options: Reading) -> set[str]:
@@ -27,129 +30,132 @@ def known_names(options: Reading) -> set[str]:
     of_presets = {
         plain(name) for preset in presets().values() for header in preset.headers for name in header
     }
-    return (common | of_presets | {plain(label) for _, label in options.map}) - {""}
-
-
-def map_option(field: str, label: str) -> str:
-    return printable("--map " + shlex.quote(f"{field}={label}"))
-
-
-def check_map(options: Reading, sheets: Sequence[Sheet]) -> None:
-    """Each mapped field exists, and some file has a column for it."""
-    header = dict.fromkeys(name.strip() for sheet in sheets for name in sheet.header)
-    found = {field for field, label in options.map if not label or any(one.find(label) for one in sheets)}
-    problems = []
-    for field, label in options.map:
-        if field not in field_names() and not f.QUESTION_FIELD.fullmatch(field):
-            problem = f"there is no field {quoted(field)}. {suggest(field, field_names())}"
-        elif field not in found:
-            problem = f"no file has a column {quoted(label)}. {suggest(label, header)}"
-        else:
-            continue
-        problems.append(f"{map_option(field, label)}: {problem}")
-    if problems:
-        raise InputError(*problems)
+    return (common | of_presets | {plain(label) for _, label in options.map} | {"result", "margin"}) - {""}
 
 
 def recognise(sheet: Sheet, options: Reading) -> Layout:
-    preset = choose_preset(sheet.header, options.preset)
-    mapped = {
-        field: _only(sheet, field, columns)
-        for field, label in options.map
-        if label and (columns := sheet.find(label))
-    }
-    switched_off = {field for field, label in options.map if not label}
-    found = _by_name(sheet, _spellings(preset), taken=set(mapped.values()))
-    found |= {field: [at] for at, label in enumerate(sheet.header) if (field := question_named(label))}
-    found = {field: columns for field, columns in found.items() if field not in switched_off}
-    found |= {field: [column] for field, column in mapped.items()}
+    """Each field gets the best of its sure candidates. Whether that stands is for the checks to say."""
+    preset, sheet = find_preset(sheet, options.preset)
+    keys = mapped_columns(sheet, options)
+    mapped = {key: column for key, column in keys.items() if not split_key(key)[0]}
+    models = {name: {preset.model_field: column} for name, column in preset.find_models(sheet).items()}
+    for key in keys.keys() - mapped.keys():
+        models.setdefault(split_key(key)[0], {})[split_key(key)[1]] = keys[key]
+    switched_off = {key for key, label in options.map if not label} - mapped.keys()
 
-    has_forecasts = bool(found.keys() & f.FORECAST_COLUMNS)
-    is_long_odds = not has_forecasts and found.keys() >= {"market", "side"}
-    found = _place_timestamp(sheet, _part_day_from_time(sheet, found, mapped), mapped, has_forecasts)
-    found = {
-        field: columns
+    of_preset = _by_preset(sheet, preset, set(keys.values()))
+    fixed = {one.field: one.column for one in reversed(of_preset)} | mapped
+    sheet, sides, fixed = _with_sides(sheet, fixed, switched_off, preset)
+    taken = {*keys.values(), *fixed.values(), *preset.purposes(sheet)}
+    candidates = [] if preset.has_forecasts else find_candidates(sheet, sides, taken)
+    if preset.name:
+        added = [one for one in candidates if one.field in ADDED_TO_PRESETS or one.field.startswith("p_")]
+        candidates = of_preset + added
+
+    found: dict[str, list[int]] = {}
+    for one in candidates:
+        if one.is_sure and one.field not in (CHANCE, FLAG, "matchup", *switched_off):
+            found.setdefault(one.field, []).append(one.column)
+    found |= {field: [column] for field, column in fixed.items() if field not in switched_off}
+    forecasts = bool(models or found.keys() & f.FORECAST_COLUMNS)
+    is_long_odds = found.keys() >= {"market", "side"} and not forecasts and not _is_bet_log(candidates)
+    found |= _times(sheet, found, mapped, candidates, forecasts, switched_off)
+    columns = {
+        field: _first_filled(sheet, columns)
         for field, columns in found.items()
         if columns and (field in LONG_ODDS_FIELDS if is_long_odds else field not in ONLY_IN_LONG_ODDS)
     }
-    guessed = frozenset(
+    columns |= group_columns(sheet, options)
+    models = {name: models[name] for name in sorted(models, key=lambda name: min(models[name].values()))}
+    return Layout(sheet, preset, options, sides, columns, models, candidates, is_long_odds)
+
+
+def _by_preset(sheet: Sheet, preset: Preset, taken: set[int]) -> list[Candidate]:
+    """A column with one of our own names comes before the publisher's."""
+    own = [
         field
-        for field, (best, *_) in found.items()
-        if field not in mapped and field not in preset.fields and _bare_name(sheet, best) != plain(field)
-    )
-    chosen = {field: _choose(sheet, field, found[field], field in guessed) for field in found}
-    chosen |= group_columns(sheet, options)
-    return Layout(sheet, preset, options, chosen, guessed, is_long_odds)
+        for field in (*f.LEDGER_FIELDS, "game_number", *QUOTE_COLUMNS)
+        if preset.name and field in field_names()
+    ]
+    names = [(field, field) for field in own]
+    names += [(field, name) for field, spellings in preset.fields.items() for name in spellings]
+    return [
+        Candidate(field, column, Name(()), True)
+        for field, name in names
+        for column in sheet.find(name)
+        if column not in taken
+    ]
 
 
-def _spellings(preset: Preset) -> dict[str, list[str]]:
-    common = field_names()
-    if not preset.name:
-        return common
-    listed = {
-        field: [plain(name) for name in (field, *preset.fields.get(field, ()))]
-        for field in common
-        if field not in f.QUOTE_FIELDS
+def _with_sides(
+    sheet: Sheet, fixed: dict[str, int], switched_off: set[str], preset: Preset
+) -> tuple[Sheet, Sides, dict[str, int]]:
+    """The teams come first, since a winner or a pick is known by naming one of them."""
+    if switched_off & {"home", "away"}:
+        return sheet, Sides(), fixed
+    if preset.name:
+        return (
+            sheet,
+            Sides(
+                "home", {side: [fixed[side]] for side in ("home", "away") if {"home", "away"} <= fixed.keys()}
+            ),
+            fixed,
+        )
+    sides = find_sides(sheet, fixed)
+    if not sides.columns and (paired := with_opponents(sheet)):
+        sheet, sides = paired, find_sides(paired, fixed)
+    matchups: dict[str, int] = {
+        field: fixed[field] for field in ("matchup", "matchup_away_first") if field in fixed
     }
-    # People add their own forecasts to a publisher's results.
-    added = () if preset.has_forecasts else (*f.FORECAST_COLUMNS, "model", "issued_at")
-    return listed | {field: common[field] for field in added}
+    if not (matchups or "matchup" in switched_off) and (not sides.columns or sides.scheme == "favourite"):
+        candidates = find_candidates(sheet, sides, set(fixed.values()))
+        matchups = {one.field: one.column for one in candidates[::-1] if one.field == "matchup"}
+    if matchups:
+        field, column = max(matchups.items())
+        sheet, columns = split_matchup(sheet, column, field == "matchup_away_first")
+        sides = replace(sides, columns=columns, scheme="home")
+    return sheet, sides, fixed | matchups | {side: columns[0] for side, columns in sides.columns.items()}
 
 
-def _bare_name(sheet: Sheet, column: int) -> str:
-    return plain(ZONE_SUFFIX.sub("", sheet.header[column].strip()))
+def _is_bet_log(candidates: list[Candidate]) -> bool:
+    """A market and a selection in each row are odds, unless the row also has a chance and says how it did."""
+    fields = {one.field for one in candidates}
+    return CHANCE in fields and bool(fields & {FLAG, "pick_won", "outcome", "score"})
 
 
-def _by_name(sheet: Sheet, spellings: dict[str, list[str]], taken: set[int]) -> Candidates:
-    named: dict[str, list[int]] = {}
-    for column, label in enumerate(sheet.header):
-        if column not in taken:
-            for name in {plain(label), _bare_name(sheet, column)}:
-                named.setdefault(name, []).append(column)
-    found = {
-        field: [column for name in dict.fromkeys(names) for column in named.get(name, ())]
-        for field, names in spellings.items()
-    }
-    return {field: columns for field, columns in found.items() if columns}
-
-
-def _part_day_from_time(sheet: Sheet, found: Candidates, mapped: dict[str, int]) -> Candidates:
-    """Either may be named "kickoff" or "time", so the values tell them apart."""
-    others = _by_name(sheet, {"kickoff": field_names()["kickoff"]}, set(mapped.values()))
-    columns = [*found.get("kickoff_time", ()), *found.get("kickoff", ())]
-    if "kickoff" in mapped:
-        columns += others.get("kickoff", ())
+def _times(
+    sheet: Sheet,
+    found: Mapping[str, list[int]],
+    mapped: Mapping[str, int],
+    candidates: list[Candidate],
+    forecasts: bool,
+    switched_off: set[str],
+) -> dict[str, list[int]]:
+    """A day and a time of day may each be named "kickoff" or "time", so the values tell them apart."""
+    named = [one.column for one in candidates if one.field == "kickoff" and one.is_sure]
+    columns = list(dict.fromkeys([*found.get("kickoff_time", ()), *found.get("kickoff", ()), *named]))
     clocks = [at for at in columns if at == mapped.get("kickoff_time") or holds_clock_times(sheet, at)]
-    days = [at for at in columns if at not in clocks]
+    days = [at for at in columns if at not in clocks and "kickoff" not in switched_off]
     if mapped.get("kickoff") in days:
         days = [mapped["kickoff"]]
-    return found | {"kickoff": days, "kickoff_time": clocks[:1] if days else []}
+    elif len(days) > 1:
+        # Beside `fixture_date`, a bare `date` is as likely to be the day of the run.
+        days.sort(key=lambda at: ("date" not in looks_of(sheet, at), plain(sheet.header[at]) == "date"))
+    times = {
+        "kickoff": days,
+        "kickoff_time": clocks[:1] if days and "kickoff_time" not in switched_off else [],
+    }
+
+    # A bare "timestamp" is the kickoff of a match that has no other, or else when the row was made.
+    stamps = [at for at in sheet.find("timestamp") if at not in mapped.values()]
+    is_kickoff = not days and "home" in found and "market" not in found
+    is_issue = forecasts or any(one.field == CHANCE for one in candidates)
+    meaning = "kickoff" if is_kickoff else "issued_at" if is_issue else "quoted_at"
+    return times | (
+        {} if meaning in switched_off else {meaning: [*times.get(meaning, found.get(meaning, ())), *stamps]}
+    )
 
 
-def _place_timestamp(
-    sheet: Sheet, found: Candidates, mapped: dict[str, int], has_forecasts: bool
-) -> Candidates:
-    """A bare "timestamp" is the kickoff of a match that has no other, or else when the row was made."""
-    stamps = _by_name(sheet, {"stamp": ["timestamp"]}, set(mapped.values())).get("stamp", [])
-    is_kickoff = not found["kickoff"] and "home" in found and "market" not in found
-    meaning = "kickoff" if is_kickoff else "issued_at" if has_forecasts else "quoted_at"
-    return found | {meaning: [*found.get(meaning, ()), *stamps]}
-
-
-def _choose(sheet: Sheet, field: str, columns: list[int], is_guess: bool) -> int:
-    """The best name wins, except that a figure never rests on a choice between two guesses."""
-    if not (is_guess and field in (*f.FORECAST_COLUMNS, "home_score", "away_score")):
-        columns = [at for at in columns if plain(sheet.header[at]) == plain(sheet.header[columns[0]])]
-    return _only(sheet, field, columns)
-
-
-def _only(sheet: Sheet, field: str, columns: list[int]) -> int:
-    first, *others = columns
-    for other in others:
-        if not sheet.text(other).equals(sheet.text(first)):
-            a, b = sheet.header[first].strip(), sheet.header[other].strip()
-            fix = "Rename one." if a == b else f"Choose one, as in {map_option(field, a)}."
-            raise InputError(
-                f"{sheet.name}: columns {quoted(a)} and {quoted(b)} could both be {field}. {fix}"
-            )
-    return first
+def _first_filled(sheet: Sheet, columns: list[int]) -> int:
+    filled = (at for at in columns if len(columns) > 1 and "empty" not in looks_of(sheet, at))
+    return next(filled, columns[0])

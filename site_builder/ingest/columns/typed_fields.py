@@ -9,45 +9,36 @@ import numpy as np
 from site_builder.errors import Problems
 from site_builder.ingest.columns.groups import read_group
 from site_builder.ingest.columns.layout import Layout
-from site_builder.ingest.values.numbers import NOT_PLAYED_WORDS, read_numbers, read_volumes
+from site_builder.ingest.columns.looks import looks_of, parse_flags, says_something
+from site_builder.ingest.columns.sides import parse_side
+from site_builder.ingest.values.numbers import NOT_PLAYED_WORDS, parse_numbers, read_numbers, read_volumes
 from site_builder.ingest.values.times import read_times
-from site_builder.ingest.values.words import (
-    parse_words,
-    read_ids,
-    read_outcomes,
-    read_seasons,
-    read_text,
-    read_words,
-)
-from site_builder.schema.fields import (
-    GROUP_PREFIX,
-    OTHER_MARKET,
-    RESULT_COLUMNS,
-    TEXT_FIELDS,
-    TIME_FIELDS,
-    WORDS,
-)
+from site_builder.ingest.values.words import parse_words, read_ids, read_seasons, read_text, read_words
+from site_builder.schema import fields as f
+from site_builder.stats import Floats
 
 THREADS = 2
 
 
-def read_fields(layout: Layout, fields: Iterable[str], problems: Problems) -> dict[str, Any]:
-    """Those of `fields` that the file has. A column with a problem is left out, and the problem kept."""
+def read_fields(layout: Layout, fields: Iterable[str]) -> dict[str, Any]:
+    """Those of `fields` that the file has. A cell that cannot be read is empty, and noted in the sheet."""
     columns: dict[str, Any] = {}
     # Arrow converts without the GIL.
     with ThreadPoolExecutor(THREADS) as pool:
         reads = [
             pool.submit(_read, layout, field, layout.columns[field]) for field in fields if layout.has(field)
         ]
+    problems = Problems()
     for read in reads:
         with problems:
             columns |= read.result()
+    problems.raise_any()
     return columns
 
 
 def _read(layout: Layout, field: str, column: int) -> dict[str, Any]:
     sheet = layout.sheet
-    if field in TIME_FIELDS:
+    if field in f.TIME_FIELDS:
         clock = layout.columns.get("kickoff_time") if field == "kickoff" else None
         order = layout.preset.date_order or layout.options.date_order
         times, is_date = read_times(sheet, column, clock, layout.zone_of(clock, column), order)
@@ -56,18 +47,32 @@ def _read(layout: Layout, field: str, column: int) -> dict[str, Any]:
         return {field: read_seasons(sheet, column)}
     if field == "match_id":
         return {field: read_ids(sheet, column)}
-    if field.startswith(GROUP_PREFIX):
+    if field.startswith(f.GROUP_PREFIX):
         return {field: read_group(sheet, column)}
-    if field in TEXT_FIELDS:
+    if field in f.TEXT_FIELDS:
         return {field: read_text(sheet, column, layout.preset.stages if field == "stage" else {})}
     if field in ("outcome", "pick"):
-        has_teams = {"home", "away"} <= layout.columns.keys()
-        teams = {side: layout.columns[side] for side in ("home", "away") if has_teams}
-        return {field: read_outcomes(sheet, column, teams)}
+        return {field: _read_side(layout, column)}
+    if field in ("pick_won", "away_won"):
+        flags = parse_flags(sheet, column)
+        sheet.mark_unreadable(
+            np.isnan(flags) & says_something(sheet, column), column, "is neither yes nor no."
+        )
+        return {field: flags}
     if field == "market":
-        return {field: np.nan_to_num(parse_words(sheet, column, field)[0], nan=OTHER_MARKET)}
-    if field in WORDS:
+        return {field: np.nan_to_num(parse_words(sheet, column, field)[0], nan=f.OTHER_MARKET)}
+    if field in f.WORDS:
         return {field: read_words(sheet, column, field)}
     if field == "volume":
         return {field: read_volumes(sheet, column)}
-    return {field: read_numbers(sheet, column, NOT_PLAYED_WORDS if field in RESULT_COLUMNS else ())}
+    return {field: read_numbers(sheet, column, NOT_PLAYED_WORDS if field in f.RESULT_COLUMNS else ())}
+
+
+def _read_side(layout: Layout, column: int) -> Floats:
+    sheet = layout.sheet
+    if "sign" in looks_of(sheet, column):
+        return f.DRAW - parse_numbers(sheet, column)[0]
+    sides, unknown = parse_side(sheet, column, layout.sides)
+    problem = "is not an outcome. Use home, draw or away, or the name of one of the teams."
+    sheet.mark_unreadable(unknown, column, problem)
+    return sides

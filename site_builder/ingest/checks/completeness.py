@@ -1,0 +1,123 @@
+"""Stopping where a file lacks what a site needs, or where an ignored column would change a figure."""
+
+import logging
+from collections.abc import Sequence
+
+from site_builder.errors import InputError, printable
+from site_builder.ingest.columns.layout import Layout, some_of
+from site_builder.ingest.columns.proposals import CHANCES, MARGINS, forecast_ways, long_shots, result_ways
+from site_builder.ingest.doubt import Doubt, Way, show_columns
+from site_builder.schema import fields as f
+
+log = logging.getLogger(__name__)
+
+WANTED_RESULT = "home_score and away_score, or actual_margin, or outcome"
+WANTED_FORECAST = "pred_margin (home minus away) or p_home, and margin_sigma if you have it"
+WANTED_ODDS = (
+    "market, side, and line or price; or home_price, draw_price, away_price, spread_line, total_line"
+)
+RESULT_SHOTS = ("score", "outcome", "actual_margin")
+TWINS = (("home_score", "away_score"), ("pred_home_score", "pred_away_score"))
+
+
+def check_no_column_is_missed(layout: Layout, may_forecast: bool) -> None:
+    """Before the rows are read. Without this, a file of forecasts could pass for bare results."""
+    if layout.preset.has_forecasts or layout.is_long_odds:
+        return
+    for field, twin in (*TWINS, *(pair[::-1] for pair in TWINS)):
+        if layout.has(twin) and not layout.has(field) and (ways := _each(layout, field)):
+            raise _missing(layout, field, f"{field}, to go with {twin}", ways)
+    if not may_forecast:
+        return
+    forecasts = (*CHANCES, *MARGINS)
+    has_forecast = layout.models or layout.has_any(*forecasts) or layout.is_switched_off(*forecasts)
+    if not has_forecast and (ways := forecast_ways(layout)):
+        raise _missing(layout, "a forecast", WANTED_FORECAST, ways, "pred_margin")
+    is_lone = layout.has("p_home") != layout.has("p_away") and not layout.has("p_draw")
+    if is_lone and (ways := _each(layout, "p_draw")):
+        raise _missing(layout, "the chance of a draw", "p_draw", ways, "p_draw")
+
+
+def check_finds_results(layout: Layout) -> None:
+    """For a file of forecasts, where no other file has results."""
+    if layout.has_results or layout.preset.has_forecasts or layout.is_switched_off(*f.RESULT_COLUMNS):
+        return
+    if ways := result_ways(layout):
+        raise _missing(layout, "a result", WANTED_RESULT, ways, "outcome")
+    if layout.ignored():
+        log.warning(
+            f"{layout.sheet.name}: no column was recognised as a result. Name it with --map, as "
+            f"{WANTED_RESULT}; or, if the results are in another file, add --results FILE."
+        )
+
+
+def unread_ways(layout: Layout, results_elsewhere: bool) -> list[Way]:
+    """What a file of forecasts could add to a site that is sound without it."""
+    if layout.preset.has_forecasts or layout.has("p_yes") or not layout.ignored():
+        return []
+    ways = [] if layout.has("home") else long_shots(layout, "home")
+    if not layout.has("kickoff"):
+        ways += (_each(layout, "kickoff") or long_shots(layout, "kickoff"))[:1]
+    if not (layout.has_results or results_elsewhere):
+        ways += long_shots(layout, *RESULT_SHOTS)[:1]
+    if not layout.models:
+        ways += [way for way in forecast_ways(layout)[:1] if "p_yes" not in way]
+    if layout.has_any(*MARGINS) and not layout.has("margin_sigma"):
+        ways += _each(layout, "margin_sigma")[:1]
+    return ways
+
+
+def check_names_matches(layout: Layout, dated: bool = False) -> None:
+    """Teams alone can join a forecast to its result, but only dates put the games in order."""
+    has_teams = layout.has("home", "away")
+    if (has_teams and layout.has("kickoff")) if dated else (has_teams or layout.has("match_id")):
+        return
+    ways = (
+        (_each(layout, "kickoff") or long_shots(layout, "kickoff"))
+        if has_teams
+        else long_shots(layout, "home")
+    )
+    wanted = "kickoff, home and away" if dated else "match_id; or home and away, with kickoff if you have it"
+    raise _missing(layout, "naming a match", wanted, ways)
+
+
+def check_has_results(layout: Layout) -> None:
+    if not layout.has_results:
+        ways = result_ways(layout) + long_shots(layout, *RESULT_SHOTS)
+        raise _missing(layout, "a result", WANTED_RESULT, ways)
+
+
+def no_odds(layout: Layout) -> InputError:
+    return _missing(layout, "odds", WANTED_ODDS, [])
+
+
+def no_forecasts(layout: Layout) -> InputError:
+    name = layout.sheet.name
+    if layout.models or layout.has_any("pred_margin", "p_home", "p_away"):
+        return InputError(f"{name} holds no forecasts: the columns for them are empty. Fill them in.")
+    ways = long_shots(layout, "p_home", "pred_margin")
+    only_results = (
+        f"{name} holds no forecasts, only results. `site-builder replay` makes baseline forecasts from them."
+    )
+    if layout.has_results and (layout.preset.name or not layout.ignored()):
+        return InputError(only_results)
+    missing = _missing(layout, "a forecast", WANTED_FORECAST, ways)
+    return Doubt(f"{missing}\nFailing that, {only_results}", *ways) if layout.has_results else missing
+
+
+def _each(layout: Layout, field: str) -> list[Way]:
+    return [{field: layout.name_of(one.column)} for one in layout.spare(field)]
+
+
+def _missing(layout: Layout, what: str, wanted: str, ways: Sequence[Way], waiver: str = "") -> Doubt:
+    sheet = layout.sheet
+    found = some_of([name.strip() for name in dict.fromkeys(sheet.header) if name.strip()], 60)
+    likely = [sheet.find(label)[0] for way in ways for label in way.values()]
+    return Doubt(
+        f"{sheet.name}: no column was recognised as {what}.\n"
+        f"  Columns found: {printable(found)}\n"
+        f"  Fields wanted, each with --map FIELD=COLUMN: {wanted}"
+        + (f"\n  If the file has none, say so with --map {waiver}=" if waiver else "")
+        + show_columns(sheet, likely or layout.ignored()),
+        *ways,
+    )

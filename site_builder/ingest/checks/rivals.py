@@ -1,0 +1,76 @@
+"""Two columns that could each be one field are witnesses to each other: they agree, or the user chooses."""
+
+from dataclasses import replace
+
+import numpy as np
+import pyarrow.compute as pc
+
+from site_builder.errors import quoted
+from site_builder.ingest.columns.candidates import Candidate
+from site_builder.ingest.columns.layout import Layout
+from site_builder.ingest.columns.looks import looks_of
+from site_builder.ingest.columns.sides import parse_side
+from site_builder.ingest.doubt import Doubt, show_rows
+from site_builder.ingest.values.numbers import parse_numbers
+from site_builder.schema import fields as f
+from site_builder.stats import Bools, Floats
+
+RESULTS = ("home_score", "away_score", "actual_margin", "outcome")
+# One column may be the other, rounded for show.
+ROUNDING = {"p": 0.0051, "pred": 0.51}
+
+
+def choose_between_rivals(layout: Layout) -> Layout:
+    for field in (*f.FORECAST_COLUMNS, *RESULTS):
+        rivals = [one for one in layout.candidates if one.is_sure and one.field == field]
+        is_settled = layout.is_mapped(field) or (field not in RESULTS and not layout.is_guessed(field))
+        if layout.has(field) and len(rivals) > 1 and not is_settled and not layout.preset.fields.get(field):
+            layout = _choose(layout, field, rivals)
+    return layout
+
+
+def _choose(layout: Layout, field: str, rivals: list[Candidate]) -> Layout:
+    sheet = layout.sheet
+    best, *others = sorted(rivals, key=lambda one: _doubtfulness(layout, one))
+    for other in others:
+        # A spread beside a margin is that margin as a handicap, and the score has the last word on a winner.
+        if "spread" in other.name.says - best.name.says or (field == "outcome" and layout.has("home_score")):
+            continue
+        if (differ := _differ(layout, field, best.column, other.column)).any():
+            a, b = layout.name_of(best.column), layout.name_of(other.column)
+            raise Doubt(
+                f"{sheet.name}: columns {quoted(a)} and {quoted(b)} could both be {field}, and they differ. "
+                + ("Rename one." if a == b else f"Choose one with --map {field}=COLUMN.")
+                + show_rows(sheet, differ, [best.column, other.column]),
+                *({field: layout.name_of(one.column)} for one in (best, *others) if a != b),
+            )
+        if field != "outcome":
+            # A log whose script renamed a column has the older rows in one, and the newer in the other.
+            both = pc.coalesce(sheet.text(best.column), sheet.text(other.column))
+            cells = [both if at == best.column else column for at, column in enumerate(sheet.columns)]
+            sheet = replace(sheet, columns=cells)
+    return replace(layout, sheet=sheet).reading(best.column, field)
+
+
+def _doubtfulness(layout: Layout, one: Candidate) -> tuple[bool, ...]:
+    says, looks = one.name.says, looks_of(layout.sheet, one.column)
+    if one.field in RESULTS:
+        is_flag = one.field == "outcome" and "flag" in looks
+        return "empty" in looks, "actual" not in says, is_flag, "result" not in says
+    return "empty" in looks, "spread" in says, "forecast" not in says, "chance" not in says
+
+
+def _differ(layout: Layout, field: str, a: int, b: int) -> Bools:
+    if field == "outcome":
+        first, second = (parse_side(layout.sheet, at, layout.sides)[0] for at in (a, b))
+        if any("flag" in looks_of(layout.sheet, at) for at in (a, b)):
+            # "The home side did not win" covers a draw.
+            first, second = np.minimum(first, f.DRAW), np.minimum(second, f.DRAW)
+    else:
+        first, second = (_numbers(layout, field, at) for at in (a, b))
+    return np.asarray(np.abs(first - second) > ROUNDING.get(field.partition("_")[0], 0))
+
+
+def _numbers(layout: Layout, field: str, column: int) -> Floats:
+    values = parse_numbers(layout.sheet, column)[0]
+    return values / 100 if field.startswith("p_") and (values > 10).any() else values

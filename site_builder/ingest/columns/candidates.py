@@ -1,0 +1,189 @@
+"""Which fields each column could be, from the words of its name and the look of its values."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from site_builder.ingest.columns.looks import MOST, filled_rows, looks_of
+from site_builder.ingest.columns.names import Name, field_names, parse_name, question_named
+from site_builder.ingest.columns.sides import Sides, parse_side
+from site_builder.ingest.formats.sheet import Sheet
+from site_builder.ingest.values.times import ZONES
+from site_builder.schema.spelling import plain
+
+ZONE_SUFFIX = re.compile(rf"[ _(]+(utc|{'|'.join(ZONES)})\)?(?:[ _]24h)?$", re.IGNORECASE)
+# Not fields, since the name does not say whose they are.
+CHANCE, FLAG = "chance", "flag"
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A sure one is read. Any other is at most suggested, and its `tag` may be a model's name."""
+
+    field: str
+    column: int
+    name: Name
+    is_sure: bool
+    tag: str = ""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A name fits if it has a word of each kind that it `needs`, and the values have one of the `looks`.
+
+    It is sure if its other words are of the kinds that it `may` have, and likely if they are `loose`.
+    """
+
+    field: str
+    needs: str
+    may: str
+    looks: str
+    loose: str = ""
+    can_be_sure: bool = True
+
+
+def _sided(field: str, needs: str, may: str, looks: str, loose: str = "", sure: bool = True) -> list[Rule]:
+    sides = ("home", "draw", "away") if field in ("p_{}", "{}_price") else ("home", "away")
+    return [Rule(field.format(side), f"{side} {needs}", may, looks, loose, sure) for side in sides]
+
+
+OF_A_WIN = "win winner forecast team result game percent chance"
+OF_A_MARGIN = "home score made margin diff spread game team"
+OF_A_RESULT = "actual result game team win winner"
+A_MODEL = "guess ml actual"
+# The first rule that fits a column is the one that counts.
+RULES = (
+    *_sided("p_{}", "chance|percent", OF_A_WIN, "chance empty", A_MODEL),
+    *_sided("p_{}", "win|forecast", "win forecast team", "fraction", A_MODEL),
+    *_sided("p_{}", "", f"{OF_A_WIN} confidence", "chance", A_MODEL, sure=False),
+    Rule("p_pick", "pick chance|percent", OF_A_WIN, "chance", A_MODEL),
+    Rule("p_pick", "forecast winner chance|percent", OF_A_WIN, "chance", A_MODEL),
+    Rule(CHANCE, "win chance|percent", "chance percent", "chance"),
+    Rule(
+        CHANCE, "chance|forecast|guess|confidence|percent", f"{OF_A_WIN} pick bet", "chance", A_MODEL, False
+    ),
+    Rule("total_sigma", "sigma total", "forecast score", "positive"),
+    Rule("margin_sigma", "sigma", "forecast margin spread diff score", "positive fraction", "guess"),
+    Rule("pred_total", "forecast total", "score game", "positive", "guess"),
+    Rule("pred_margin", "forecast margin|diff|spread", OF_A_MARGIN, "number", f"{A_MODEL} win"),
+    Rule("pred_margin", "guess margin|diff|spread", OF_A_MARGIN, "number", can_be_sure=False),
+    Rule("pick", "forecast home win|winner", "team", "flag"),
+    *_sided("pred_{}_score", "forecast", "score team", "positive fraction", "guess"),
+    *_sided("pred_{}_score", "guess", "score team", "positive", sure=False),
+    Rule("pred_score", "forecast|guess", "score result actual", "score", can_be_sure=False),
+    Rule("pick", "forecast|pick", "win winner result team ml actual", "side flag", "bet"),
+    Rule("pick", "bet", "team", "side", can_be_sure=False),
+    Rule("pred_margin", "forecast|guess", "result", "signed", "ml", False),
+    Rule("outcome", "home win|winner", OF_A_RESULT, "flag"),
+    Rule("away_won", "away win|winner", OF_A_RESULT, "flag"),
+    *_sided("{}_score", "score|actual", "actual result team game", "count"),
+    *_sided("{}_score", "score actual", "result team game", "empty"),
+    Rule("score", "score|actual|result", "game", "score"),
+    Rule("pick_won", "correct", "pick forecast winner win result ml", "flag", "bet"),
+    Rule("pick_won", "pick|forecast|bet win|result", "ml", "flag", can_be_sure=False),
+    Rule(FLAG, "actual|result|win|winner|status", OF_A_RESULT, "flag"),
+    Rule("outcome", "actual|result|winner|win", f"{OF_A_RESULT} id pick", "side sign"),
+    Rule("actual_margin", "margin|diff", f"{OF_A_MARGIN} actual result", "whole"),
+    Rule("actual_margin", "result", "actual game home", "whole"),
+    Rule("actual_margin", "actual", OF_A_MARGIN, "whole", can_be_sure=False),
+    Rule("pred_margin", "margin", "home", "signed", "ml actual", False),
+    *_sided("{}_price", "odds|ml", "team win", "price"),
+    Rule("issued_at", "forecast|made time|stamp", "", "date"),
+    Rule("kickoff", "time", "game", "date clock"),
+    Rule("matchup", "game|team", "", "matchup"),
+    Rule("status", "status", "game result", "text"),
+    Rule("status", "done", "game", "flag"),
+)
+# These names mean other things too, so their values have to bear them out.
+LOOKS_NEEDED = {
+    "game_number": "small",
+    "at_home": "venue flag",
+    "matchup": "matchup",
+    "pick": "side flag",
+    "pred_score": "",
+    "score": "score empty",
+    "outcome": "side empty",
+}
+
+
+def find_candidates(sheet: Sheet, sides: Sides, taken: Collection[int]) -> list[Candidate]:
+    """Those with a field's common name come first, best first. The rest are in the file's order."""
+    common: dict[str, list[tuple[str, int]]] = {}
+    for field, spellings in field_names().items():
+        for rank, spelling in enumerate(spellings):
+            common.setdefault(spelling, []).append((field, rank))
+    ranked = []
+    for column, label in enumerate(sheet.header):
+        if column in taken:
+            continue
+        bare = ZONE_SUFFIX.sub("", label.strip())
+        subject = _Column(sheet, column, parse_name(bare, sides.words), sides)
+        named = [(field, rank) for field, rank in common.get(plain(bare), ()) if subject.can_be(field, rank)]
+        named += [(question, 0)] if (question := question_named(label)) else []
+        ranked += [(rank, Candidate(field, column, subject.name, True)) for field, rank in named]
+        # `side`, `line` and `price` have these names only in a file of odds.
+        if all(field in ("side", "line", "price", "market") for field, _ in named) and (
+            one := subject.by_rule()
+        ):
+            ranked.append((len(common), one))
+    return [candidate for _, candidate in sorted(ranked, key=lambda pair: pair[0])]
+
+
+@dataclass
+class _Column:
+    sheet: Sheet
+    column: int
+    name: Name
+    sides: Sides
+    _looks: set[str] | None = None
+
+    def can_be(self, field: str, rank: int) -> bool:
+        """Whether a common name may be believed. Bad values under a clear name are reported later."""
+        if field in ("home", "away") or (field == "at_home" and self.sides.scheme not in ("team", "winner")):
+            return False
+        if (
+            self.sides.scheme in ("team", "winner")
+            and field != "at_home"
+            and {"home", "away"} & dict(self.name.words).keys()
+        ):
+            return False
+        if field in ("home_score", "away_score", "actual_margin") and rank:
+            return not self.has_look("uneven")
+        if field == "outcome" and "home" in self.name.says:
+            return not self.has_look("fraction") or self.has_look("flag")
+        if field == "outcome" and not rank and not self.has_look("score flag"):
+            return True
+        if field == "status":
+            return not (self.has_look("flag") and not rank)
+        return field not in LOOKS_NEEDED or self.has_look(LOOKS_NEEDED[field])
+
+    def by_rule(self) -> Candidate | None:
+        for rule in RULES:
+            says = self.name.says
+            # In a row for a team and its opponent, what is not the opponent's is the team's.
+            if self.sides.scheme == "team" and rule.needs.startswith("home ") and "away" not in says:
+                says |= {"home"} if says - {"", "team"} else set()
+            needs = [set(kinds.split("|")) for kinds in rule.needs.split()]
+            expected = set(rule.may.split()).union(*needs)
+            rest = says - expected
+            if (
+                all(says & kinds for kinds in needs)
+                and rest <= {"", *rule.loose.split()}
+                and self.has_look(rule.looks)
+            ):
+                is_sure = rule.can_be_sure and not rest
+                return Candidate(
+                    rule.field, self.column, self.name, is_sure, self.name.words_outside(expected)
+                )
+        return None
+
+    def has_look(self, looks: str) -> bool:
+        if self._looks is None:
+            self._looks = looks_of(self.sheet, self.column)
+        if self._looks & set(looks.split()):
+            return True
+        if "side" not in looks.split() or not self._looks or self._looks & {"empty", "flag", "score"}:
+            return False
+        return bool(
+            parse_side(filled_rows(self.sheet, self.column), self.column, self.sides)[1].mean() <= 1 - MOST
+        )

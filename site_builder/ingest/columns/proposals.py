@@ -1,0 +1,184 @@
+"""Ways to read the columns that were ignored, for a file that lacks a forecast, a result or its teams."""
+
+from collections import ChainMap
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+
+import numpy as np
+
+from site_builder.ingest.columns.candidates import CHANCE, FLAG, Candidate
+from site_builder.ingest.columns.layout import Layout
+from site_builder.ingest.columns.looks import filled_rows, looks_of, parse_flags, sums_to_one
+from site_builder.ingest.columns.loose_names import is_bet_log, names_a_team
+from site_builder.ingest.columns.names import parse_name
+from site_builder.ingest.columns.sides import parse_side
+from site_builder.ingest.doubt import Way
+from site_builder.ingest.values.numbers import parse_numbers
+from site_builder.schema import fields as f
+
+CHANCES = ("p_home", "p_away", "p_pick", "p_yes")
+MARGINS = ("pred_margin", "pred_home_score", "pred_away_score", "pred_score", "pick_margin")
+# In a wider file, a column that merely looks like a forecast is more likely an input to one.
+NARROW_FILE = 12
+
+
+def forecast_ways(layout: Layout) -> list[Way]:
+    """Where several models each have their columns, the first way reads them all."""
+    chances = {} if layout.has_any(*CHANCES) else _sided_chances(layout)
+    margins = {} if layout.has_any(*MARGINS) else _margins(layout)
+    sideless = {} if chances or layout.has_any(*CHANCES) else _sideless_chances(layout)
+    chances |= {tag: ways[0] for tag, ways in sideless.items()}
+    alone = [*chances.values(), *margins.values(), *(way for ways in sideless.values() for way in ways[1:])]
+    if any("p_yes" in way for way in chances.values()):
+        return alone
+    if len(chances) <= 1 and len(margins) <= 1:
+        return [dict(ChainMap(*map(dict, [*margins.values(), *chances.values()]))), *alone] if alone else []
+    models = {
+        f"{tag or 'model'}.{field}": label
+        for tag in (*chances, *margins)
+        for field, label in {**chances.get(tag, {}), **margins.get(tag, {})}.items()
+    }
+    sigmas = [one for one in layout.spare("margin_sigma") if one.tag and one.tag in margins]
+    return [models | {f"{one.tag}.margin_sigma": layout.name_of(one.column) for one in sigmas}, *alone]
+
+
+def result_ways(layout: Layout) -> list[Way]:
+    """The most exact first."""
+    ways = [
+        way for way in _by_tag(layout, layout.spare("home_score", "away_score")).values() if len(way) == 2
+    ]
+    for field in ("score", "actual_margin", "outcome", "away_won"):
+        ways += [{field: layout.name_of(one.column)} for one in layout.spare(field)]
+    if not layout.is_switched_off("outcome"):
+        flags = [*layout.spare("pick_won"), *layout.spare(FLAG)]
+        ways += [way for one in flags if (way := _read_flag(layout, one))]
+    return ways
+
+
+def long_shots(layout: Layout, *fields: str) -> list[Way]:
+    """Columns whose names say nothing, but whose values fit one of these fields."""
+    unknown = [at for at in layout.ignored() if parse_name(layout.name_of(at), {}).says <= {"", "win"}]
+    if len(layout.sheet.header) > NARROW_FILE or layout.is_switched_off(*fields):
+        return []
+    looks = {at: looks_of(layout.sheet, at) for at in unknown}
+    fits = {"p_home": {"fraction"}, "pred_margin": {"signed", "uneven"}, "actual_margin": {"signed", "whole"}}
+    fits |= {"score": {"score"}, "kickoff": {"date"}}
+    found = {field: [at for at in unknown if looks[at] >= fits[field]] for field in fields if field in fits}
+    texts = [at for at in unknown if "text" in looks[at]]
+    if "outcome" in fields and layout.has("home"):
+        rows = {at: filled_rows(layout.sheet, at) for at in texts}
+        found["outcome"] = [at for at in texts if not parse_side(rows[at], at, layout.sides)[1].any()]
+    ways: list[Way] = [{field: layout.name_of(at[0])} for field, at in found.items() if len(at) == 1]
+    return [*ways, *_opponents(layout, texts)] if "home" in fields else ways
+
+
+def _opponents(layout: Layout, columns: list[int]) -> Iterator[Way]:
+    """Two columns that share their names, but never within a row."""
+    cells = {at: layout.sheet.head(2000).text(at).to_pandas() for at in columns}
+    for a, b in combinations(columns, 2):
+        if cells[a].isin(cells[b].dropna()).mean() > 0.5 and not (cells[a] == cells[b]).any():
+            yield {"home": layout.name_of(a), "away": layout.name_of(b)}
+
+
+def _by_tag(layout: Layout, candidates: Iterable[Candidate]) -> dict[str, Way]:
+    ways: dict[str, dict[str, str]] = {}
+    for one in sorted(candidates, key=lambda one: one.column):
+        ways.setdefault(one.tag, {}).setdefault(one.field, layout.name_of(one.column))
+    return dict(ways)
+
+
+def _is_named_a_chance(one: Candidate) -> bool:
+    """A bare percentage or fraction may be any of a team's statistics."""
+    return bool(one.name.says & {"chance", "forecast", "guess", "confidence"}) or not one.tag
+
+
+def _sided_chances(layout: Layout) -> dict[str, Way]:
+    spare = layout.spare(*f.PROBABILITY_FIELDS)
+    named = {one.tag for one in spare if one.field != "p_draw" and _is_named_a_chance(one)}
+    return {
+        tag: way
+        for tag, way in _by_tag(layout, spare).items()
+        if (
+            sums_to_one(layout.sheet, [layout.sheet.find(label)[0] for label in way.values()])
+            if way.keys() >= {"p_home", "p_away"}
+            else tag in named
+        )
+    }
+
+
+def _margins(layout: Layout) -> dict[str, Way]:
+    spare = layout.spare(*MARGINS)
+    ways: dict[str, Way] = {}
+    for tag, way in _by_tag(layout, spare).items():
+        for fields in (("pred_margin",), ("pred_home_score", "pred_away_score"), ("pred_score",)):
+            if way.keys() >= set(fields):
+                ways.setdefault(tag, {field: way[field] for field in fields})
+    # A column that calls itself a forecast outranks one that is only some margin.
+    forecasts = {one.tag for one in spare if one.name.says & {"forecast", "guess"}} & ways.keys()
+    return {tag: way for tag, way in ways.items() if tag in forecasts or not forecasts}
+
+
+def _sideless_chances(layout: Layout) -> dict[str, list[Way]]:
+    spare = [one for one in layout.spare(CHANCE, "p_pick") if _is_named_a_chance(one)]
+    spare = [one for one in spare if "chance" in one.name.says] or spare
+    spare = [one for one in spare if not one.tag] or spare
+    columns = {
+        one.tag: one.column
+        for one in sorted(spare, key=lambda one: ("forecast" in one.name.says, -one.column))
+    }
+    if not (columns or layout.has_any("home", *MARGINS)):
+        # With no sides and no model, a market's price for yes is all there is to score.
+        prices = [
+            at for at in layout.ignored() if parse_name(layout.name_of(at), {}).says == {"market", "chance"}
+        ]
+        columns = {"": prices[0]} if prices else {}
+    found = {tag: _whose_chance(layout, at) for tag, at in sorted(columns.items(), key=lambda pair: pair[1])}
+    return {tag: ways for tag, ways in found.items() if ways}
+
+
+def _whose_chance(layout: Layout, column: int) -> list[Way]:
+    """The home side's, the visitor's, the pick's or the row's own, by how it goes with the pick."""
+    sheet, label = layout.sheet, layout.name_of(column)
+    values = parse_numbers(sheet, column)[0]
+    lead = values - (50 if (values > 1).any() else 0.5)
+    says = parse_name(label, {}).says
+    flags = [layout.columns[field] for field in ("pick_won",) if layout.has(field)]
+    flags += [one.column for one in (*layout.spare("pick_won"), *layout.spare(FLAG))]
+    as_asked: list[Way] = [{"p_yes": label, "outcome": layout.name_of(at)} for at in flags[:1]]
+    # Beside a spread, a pick's chance and its W or L may be about covering.
+    may_be_covering = layout.mentions("spread") and layout.spare(FLAG) and not says & {"win", "winner"}
+    if is_bet_log(layout) or (may_be_covering and names_a_team(layout)):
+        return as_asked
+    picks = [layout.columns["pick"]] if layout.has("pick") else [one.column for one in layout.spare("pick")]
+    is_the_favourites = np.sum(lead < 0) <= 0.02 * np.sum(lead >= 0)
+    if not picks:
+        if says & {"confidence", "pick"}:
+            return as_asked
+        return (
+            [*as_asked, {"p_home": label}] if is_the_favourites and len(sheet) >= 10 else [{"p_home": label}]
+        )
+    for_home = f.DRAW - parse_side(sheet, picks[0], layout.sides)[0]
+    pick = {} if layout.has("pick") else {"pick": layout.name_of(picks[0])}
+    if (for_home == 0).any():
+        return as_asked or [{"p_yes": label} | pick]
+    agrees, disagrees = np.sum(lead * for_home > 0), np.sum(lead * for_home < 0)
+    if not is_the_favourites and min(agrees, disagrees) <= 0.05 * (agrees + disagrees):
+        return [{"p_home" if agrees > disagrees else "p_away": label}]
+    # A confidence below one half is some other measure, such as the distance from a toss-up.
+    is_a_chance = is_the_favourites or "chance" in says
+    return [{"p_pick": label} | pick, *as_asked] if is_a_chance else []
+
+
+def _read_flag(layout: Layout, flag: Candidate) -> Way:
+    """Whether a yes or no is about the pick or about the home side."""
+    label, is_a_picks = layout.name_of(flag.column), flag.field == "pick_won"
+    if not is_a_picks and layout.has("pick") and names_a_team(layout):
+        # The readings part only where the visitor is picked, and picks win more often than not.
+        for_away = parse_side(layout.sheet, layout.columns["pick"], layout.sides)[0] == f.AWAY
+        flags = parse_flags(layout.sheet, flag.column)[for_away]
+        is_words = "number" not in looks_of(layout.sheet, flag.column)
+        is_a_picks = is_words or ("actual" not in flag.name.says and np.sum(flags == 1) >= np.sum(flags == 0))
+    if not is_a_picks:
+        return {} if is_bet_log(layout) else {"outcome": label}
+    may_be_a_bet = is_bet_log(layout) or (layout.mentions("spread") and "correct" not in flag.name.says)
+    return {} if may_be_a_bet or layout.has("p_draw") or layout.models else {"pick_won": label}

@@ -1,0 +1,154 @@
+"""The two sides of each game: which columns name them, and which of them another cell names."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from site_builder.ingest.columns.looks import MATCHUP, NO_RESULT_WORDS, looks_of, parse_flags
+from site_builder.ingest.columns.names import SIDES, field_names, parse_name, words_of
+from site_builder.ingest.formats.sheet import Sheet, as_mask
+from site_builder.ingest.values.words import parse_words
+from site_builder.schema import fields as f
+from site_builder.stats import Bools, Floats
+
+
+def _words(home: str, away: str, other: str = "") -> dict[str, str]:
+    kinds = {"home": home, "away": away, "other": other, "draw": "x d"}
+    return {word: kind for kind, words in kinds.items() for word in words.split()}
+
+
+# What files call the sides that we hold as home and away. The first that names two columns is taken.
+SCHEMES = {
+    "home": _words("h 1", "a v 2"),
+    "a": _words("a 1", "b 2"),
+    "red": _words("red r", "blue b"),
+    "white": _words("white", "black"),
+    "favourite": _words("favourite favorite fav", "underdog dog und"),
+    "team": _words("", "opponent opp oppt", "home away"),
+    "winner": _words("winner winning win w", "loser losing lose l", "home away"),
+}
+NAME_WORDS = {"team", "id", "pick", "chance"}
+
+
+@dataclass(frozen=True)
+class Sides:
+    """A side may have several columns, such as a name and a code. Its first is the one that is read."""
+
+    scheme: str = "home"
+    columns: Mapping[str, list[int]] = field(default_factory=dict)
+
+    @property
+    def words(self) -> Mapping[str, str]:
+        return SCHEMES[self.scheme]
+
+
+def find_sides(sheet: Sheet, mapped: Mapping[str, int]) -> Sides:
+    given = {side: [mapped[side]] for side in ("home", "away") if side in mapped}
+    taken = {column for name, column in mapped.items() if name not in given}
+    for scheme in SCHEMES:
+        found = {side: _name_columns(sheet, scheme, side, taken) for side in ("home", "away")}
+        if all(found.values()) and all(given[side][0] in found[side] for side in given):
+            return Sides(scheme, {side: given.get(side, []) + found[side] for side in found})
+    # With no names to go by, an `a` is still not the away side where there is a `b`.
+    has_b = any("b" in words_of(label) for label in sheet.header)
+    named = {side: given.get(side) or _name_columns(sheet, "home", side, taken) for side in ("home", "away")}
+    return Sides("a" if has_b else "home", named if all(named.values()) else {})
+
+
+def _name_columns(sheet: Sheet, scheme: str, side: str, taken: set[int]) -> list[int]:
+    """Names come before numbers."""
+    # A chance or a score may call the home side 1, but teams that are called 1 and 2 have no home.
+    words = {word: kind for word, kind in SCHEMES[scheme].items() if scheme != "home" or not word.isdigit()}
+    found = {}
+    for column, label in enumerate(sheet.header):
+        says = parse_name(label, words).says
+        is_bare_team = (scheme, side) == ("team", "home") and "team" in says and says <= {"team", "id"}
+        if column not in taken and (is_bare_team or says - NAME_WORDS == {side}):
+            looks = looks_of(sheet, column)
+            if "text" in looks or ("chance" not in says and not looks & {"fraction", "uneven", "flag"}):
+                found[column] = ("text" not in looks, "id" in says)
+    return sorted(found, key=found.__getitem__)
+
+
+def with_opponents(sheet: Sheet) -> Sheet | None:
+    """Where each game's id has two rows with a team each, columns for the other row's team and score."""
+    ids = [column for name in field_names()["match_id"] for column in sheet.find(name)]
+    teams = _name_columns(sheet, "team", "home", set())
+    if not (ids and teams and len(sheet)):
+        return None
+    rows = pd.DataFrame({"id": sheet.text(ids[0]).to_pandas(), "team": sheet.text(teams[0]).to_pandas()})
+    games = rows.assign(row=np.arange(len(rows))).groupby("id", dropna=False)
+    if not ((games.size() == 2) & (games["team"].nunique() == 2)).all():
+        return None
+    other = games["row"].transform("sum").to_numpy() - np.arange(len(rows))
+    says = [parse_name(label, {}).says - {"team", "actual"} for label in sheet.header]
+    added = {"opponent": teams[0]} | (
+        {"opponent score": says.index(frozenset({"score"}))} if {"score"} in says else {}
+    )
+    columns = [sheet.columns[column].take(other) for column in added.values()]
+    return replace(sheet, header=[*sheet.header, *added], columns=[*sheet.columns, *columns])
+
+
+def split_matchup(sheet: Sheet, column: int, away_first: bool) -> tuple[Sheet, dict[str, list[int]]]:
+    """The sheet with a column added for each side. In "A @ B" and "A at B", B is at home."""
+    parts = pc.extract_regex(sheet.text(column), MATCHUP)
+    first, second = (pc.struct_field(parts, part) for part in ("first", "second"))
+    is_turned = pa.array(visitor_is_first(sheet, column) | away_first)
+    sides = [pc.if_else(is_turned, second, first), pc.if_else(is_turned, first, second)]
+    width, label = len(sheet.header), sheet.header[column]
+    wider = replace(sheet, header=[*sheet.header, label, label], columns=[*sheet.columns, *sides])
+    return wider, {"home": [width], "away": [width + 1]}
+
+
+def visitor_is_first(sheet: Sheet, column: int) -> Bools:
+    return as_mask(pc.match_substring_regex(sheet.text(column), r"(?i)@|\sat\s"))
+
+
+def parse_side(sheet: Sheet, column: int, sides: Sides) -> tuple[Floats, Bools]:
+    """Home, draw or away, from such words or a team's name; and which cells are none of them."""
+    cells = pc.utf8_lower(sheet.text(column))
+    values, unknown = parse_words(sheet, column, "outcome")
+    distinct = cells.combine_chunks().dictionary_encode(null_encoding="encode")
+    by_word = np.array([_side_word(cell or "", sides) for cell in distinct.dictionary.to_pylist()], float)
+    by_word = by_word[distinct.indices.to_numpy()]
+    is_word = ~np.isnan(by_word)
+    values = np.where(is_word, by_word, values)
+    unknown = unknown & ~is_word & ~as_mask(pc.is_in(cells, pa.array(NO_RESULT_WORDS)))
+
+    by_name = np.full(len(sheet), np.nan)
+    for side, columns in sides.columns.items():
+        for team in columns:
+            by_name[as_mask(pc.equal(cells, pc.utf8_lower(sheet.text(team))))] = f.OUTCOMES.index(side)
+    # Only where names explain the column: a team may be called "A".
+    if unknown.any() or not (np.isnan(by_name) & ~np.isnan(values) & (values != f.DRAW)).any():
+        values = np.where(np.isnan(by_name), values, by_name)
+        unknown &= np.isnan(by_name)
+    if unknown.any() and sides.columns:
+        values[unknown] = _by_part_of_name(sheet.keep(unknown), column, sides)
+    if (unknown & np.isnan(values)).any() and "flag" in looks_of(sheet, column):
+        values = np.where(np.isnan(values), f.AWAY - 2 * parse_flags(sheet, column), values)
+    return values, unknown & np.isnan(values)
+
+
+def _side_word(cell: str, sides: Sides) -> float:
+    """For cells such as `HOME_WIN`, `fighter_a` and `Red`."""
+    says = parse_name(cell, sides.words).says - {"win", "winner", "team", "ml"}
+    return f.OUTCOMES.index(min(says)) if len(says) == 1 and says <= SIDES else np.nan
+
+
+def _by_part_of_name(sheet: Sheet, column: int, sides: Sides) -> Floats:
+    """`Owls` and `Cedar Owls to win` both name Cedar Owls, but `Cedar Owls -3.5` is another bet."""
+
+    def side(cell: str, home: str, away: str) -> float:
+        words = set(words_of(cell)) - {"to", "win", "wins", "ml"}
+        is_home, is_away = (bool(words) and words <= set(words_of(team)) for team in (home, away))
+        return np.nan if is_home == is_away else f.HOME if is_home else f.AWAY
+
+    columns = (column, sides.columns["home"][0], sides.columns["away"][0])
+    rows = pd.MultiIndex.from_arrays([sheet.text(at).fill_null("").to_pandas() for at in columns])
+    codes, distinct = rows.factorize()
+    return np.take(np.array([side(*row) for row in distinct], float), codes)

@@ -1,0 +1,264 @@
+"""One simulated season, written down in many ways. Each must give the figure that pandas gives."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from reading import as_text, dataset_of, ledger_of, left_out, only
+from scipy.stats import norm
+from suggested import pasted
+
+from examples.simulate import simulate_ledger
+from site_builder.ingest.columns.names import question_named
+
+G = as_text(simulate_ledger(seasons=1, teams=20)).dropna(subset="home_score").head(150).reset_index(drop=True)
+DAY, HOME, AWAY, MARGIN = G["kickoff"].str[:10], G["home"], G["away"], G["pred_margin"].round(1)
+HS, AS = G["home_score"].astype(int), G["away_score"].astype(int)
+P = pd.Series(norm.cdf(MARGIN / 11)).round(3)
+WON = HS > AS
+WINNER, LOSER, PICK = HOME.where(WON, AWAY), AWAY.where(WON, HOME), HOME.where(P >= 0.5, AWAY)
+BEST, RIGHT = np.maximum(P, 1 - P).round(3), PICK == WINNER
+FIXTURE = {"date": DAY, "home": HOME, "away": AWAY}
+SCORES = {"home_score": HS, "away_score": AS}
+BRIER, RMSE = ((P - WON) ** 2).mean(), ((MARGIN - HS + AS) ** 2).mean() ** 0.5
+
+
+def score(first, second):
+    return first.astype(str) + "-" + second.astype(str)
+
+
+def words(flags, yes, no):
+    return np.where(flags, yes, no)
+
+
+def both_teams(**more):
+    """Each column is given as the home team's values and the visitor's."""
+    columns = {"date": (DAY, DAY), "team": (HOME, AWAY), "win_prob": (P, (1 - P).round(3))} | more
+    return pd.concat([pd.DataFrame({name: pair[side] for name, pair in columns.items()}) for side in (0, 1)])
+
+
+def scores_within_two_commands(project, table):
+    run = project.run("report", project.write("l.csv", pd.DataFrame(table)))
+    if run.status:
+        assert pasted(run.err), run.err
+        run = project.ok("report", "l.csv", *pasted(run.err))
+    return json.loads(run.out)["tables"]["scores"]
+
+
+CHANCES = {
+    "glued words": {"gamedate": DAY, "hometeam": HOME, "awayteam": AWAY, "homewinprob": P, "homewon": WON},
+    "pick and confidence": FIXTURE | {"predicted_winner": PICK, "confidence": BEST * 100, "correct": RIGHT},
+    "pick and its result": FIXTURE | {"Pick": PICK, "Model prob": BEST, "Result": words(RIGHT, "W", "L")},
+    "pick as a side": FIXTURE | {"pick": words(P >= 0.5, "HOME", "AWAY"), "prob": BEST} | SCORES,
+    "home chance beside a pick": FIXTURE | {"prediction": PICK, "probability": P, "winner": WINNER},
+    "pick's chance misnamed": FIXTURE | {"predicted_winner": PICK, "home_win_prob": BEST} | SCORES,
+    "no teams": {"date": DAY, "confidence": BEST, "correct": RIGHT.astype(int)},
+    "players": {"player_1": HOME, "player_2": AWAY, "p1_win_prob": P, "winner": words(WON, 1, 2)},
+    "corners": {
+        "r_fighter": HOME,
+        "b_fighter": AWAY,
+        "b_win_prob": 1 - P,
+        "winner": words(WON, "Red", "Blue"),
+    },
+    "A is the first side": {"team_a": HOME, "team_b": AWAY, "prob_a": P, "result": words(WON, "A", "B")},
+    "a is away": FIXTURE | {"prob_h": P, "prob_a": 1 - P, "score_h": HS, "score_a": AS},
+    "winner and loser": {"date": DAY, "winner": WINNER, "loser": LOSER, "winner_prob": P.where(WON, 1 - P)},
+    "player 1 is the winner": {"p1": WINNER, "p2": LOSER, "p1_prob": P.where(WON, 1 - P), "p1_won": 1},
+    "visitor won": FIXTURE | {"away_win_prob": 1 - P, "away_win": (~WON).astype(int)},
+    "result as a sign": FIXTURE | {"p_home": P, "result": words(WON, 1, -1)},
+    "winner by code": FIXTURE
+    | {"home_code": "h" + HOME, "away_code": "h" + AWAY, "p_home": P, "winner": "h" + WINNER},
+    "winner by part of a name": {"home": HOME + " FC", "away": AWAY + " FC", "p_home": P, "winner": WINNER},
+    "visitor v host": {"Game": AWAY + " vs " + HOME, "Home win %": P * 100, "Winner": WINNER},
+    "matchup and score": {"Game": AWAY + " at " + HOME, "p_home": P, "Final": score(AS, HS)},
+    "score in the winner's order": FIXTURE | {"p_home": P, "Winner": WINNER, "Score": score(AS, HS)},
+    "winner is the pick": FIXTURE | {"p_home": P, "Winner": PICK} | SCORES,
+    "winner is the pick, with a mark": FIXTURE | {"p_home": P, "Winner": PICK, "Correct": RIGHT},
+    "score is the forecast": FIXTURE
+    | {"p_home": P, "home_score": 70, "away_score": 68, "actual_home_score": HS, "actual_away_score": AS},
+    "market's chance": FIXTURE
+    | {"implied_home_prob": 0.5, "xgb_home_prob": P, "home_cover_prob": 0.4}
+    | SCORES,
+    "team statistics": FIXTURE | {"home_efg_pct": 0.53, "away_efg_pct": 0.55, "pred_prob": P} | SCORES,
+    "column renamed midway": FIXTURE | {"home_prob": P[:70], "home_win_prob": P[70:]} | SCORES,
+    "ids that restart": FIXTURE | {"game_id": G.index % 10, "p_home": P} | SCORES,
+    "row a team": both_teams(
+        opponent=(AWAY, HOME), is_home=(1, 0), result=(words(WON, "W", "L"), words(WON, "L", "W"))
+    ),
+    "row a team, no venue": both_teams(opp=(AWAY, HOME), pts=(HS, AS), opp_pts=(AS, HS)),
+    "row a team, no opponent": both_teams(game_id=(G.index, G.index), points=(HS, AS)),
+    "bets on spreads": FIXTURE
+    | {"pick": PICK + " -3.5", "prob": BEST, "result": words(RIGHT, "win", "loss")},
+}
+MARGINS = {
+    "handicap": FIXTURE | {"model_spread": -MARGIN} | SCORES,
+    "handicap beside its margin": FIXTURE | {"pred_spread": -MARGIN, "proj_margin": MARGIN} | SCORES,
+    "handicap beside a chance": FIXTURE | {"pred_spread": -MARGIN, "home_prob": P} | SCORES,
+    "favourite's line": FIXTURE | {"favorite": PICK, "model_line": -MARGIN.abs()} | SCORES,
+    "favourite's margin": FIXTURE | {"home_prob": P, "predicted_margin": MARGIN.abs()} | SCORES,
+    "winner's margin": FIXTURE | {"pred_margin": MARGIN, "winner": WINNER, "margin": (HS - AS).abs()},
+    "unsigned margin beside scores": FIXTURE
+    | {"pred_margin": MARGIN, "actual_margin": (HS - AS).abs()}
+    | SCORES,
+    "rating gap": FIXTURE | {"elo_diff": MARGIN * 25, "xgb_pred": MARGIN, "vegas_line": 3.5} | SCORES,
+    "quantiles beside the mean": FIXTURE
+    | {"q05": MARGIN - 18, "pred_margin": MARGIN, "q95": MARGIN + 18}
+    | SCORES,
+}
+
+
+@pytest.mark.parametrize("layout", CHANCES)
+def test_chances_are_read_rightly(project, layout):
+    (row,) = scores_within_two_commands(project, CHANCES[layout])
+    assert (row["n"], row["brier"]) == (150, pytest.approx(BRIER))
+
+
+@pytest.mark.parametrize("layout", MARGINS)
+def test_margins_are_read_rightly(project, layout):
+    (row,) = scores_within_two_commands(project, MARGINS[layout])
+    assert (row["n"], row["rmse"]) == (150, pytest.approx(RMSE))
+
+
+def test_each_model_gets_all_its_columns(project):
+    columns = {"elo_home_prob": P, "elo_margin": MARGIN, "v2_home_prob": 0.5, "v2_margin": MARGIN / 2}
+    scores = scores_within_two_commands(project, FIXTURE | columns | SCORES)
+    elo = only(scores, model="elo")
+    assert (elo["brier"], elo["rmse"], only(scores, model="v2")["brier"]) == pytest.approx(
+        (BRIER, RMSE, 0.25)
+    )
+
+
+def test_model_with_a_dot_in_its_name_is_mapped_in_site_yaml(project):
+    project.write("site.yaml", "map:\n  v1.2.p_home: x\n  v1.2.p_over_2.5: y\n")
+    project.write("l.csv", "x,y,home_score,away_score\n.6,.5,1,0\n")
+    assert only(project.tables("l.csv")["scores"], model="v1.2")["brier"] == pytest.approx(0.16)
+
+
+@pytest.mark.parametrize(
+    ("text", "neutral"),
+    [
+        ("fighter_a,fighter_b,prob_a\nAsh,Birch,.6\n", [1]),
+        ("favorite,underdog,favorite_prob\nAsh,Birch,.6\n", [1]),
+        ("match,win_prob\nAsh vs Birch,.6\n", [1]),
+        ("player_1,player_2,p1_prob\nAsh,Birch,.6\n", [1]),
+        ("team1,team2,p_home\nAsh,Birch,.6\n", []),
+        ("match,win_prob\nAsh @ Birch,.6\n", []),
+        ("team,opp,site,win_prob\nAsh,Birch,A,.6\nElm,Fir,N,.6\n", [0, 1]),
+    ],
+)
+def test_sides_with_no_home_are_neutral(project, text, neutral):
+    assert ledger_of(project, text)["neutral"].dropna().tolist() == neutral
+
+
+def test_visiting_teams_row_is_turned(project):
+    (row,) = ledger_of(project, "team,opp,site,win_prob,pts,opp_pts\nAsh,Birch,@,.6,3,1\n").itertuples()
+    assert (row.home, row.p_home, row.home_score) == ("Birch", 0.4, 1)
+
+
+def test_two_teams_rows_that_disagree_are_shown(project):
+    text = "date,team,opp,win_prob\n2026-01-05,Ash,Birch,.6\n2026-01-05,Birch,Ash,.6\n"
+    assert 'line 3: "team" is "Birch"' in project.error("report", project.write("l.csv", text))
+
+
+def test_day_in_a_files_name_dates_its_games_and_many_files_get_one_summary(project):
+    for day, games in pd.DataFrame({"home": HOME, "away": AWAY, "proj_margin": MARGIN.abs()}).groupby(DAY):
+        project.write(f"picks/{day}.csv", games.assign(**{f"note {day}": "x"}))
+    run = project.ok("report", "picks")
+    assert run.err.count("read:") == 3 and "other headers" in run.err
+    assert set(dataset_of("picks").ledger["kickoff"].dt.strftime("%F")) == set(DAY)
+
+
+def test_day_on_which_every_home_side_is_the_favourite_builds(project):
+    teams = {"home": "H" + G.index.astype(str), "away": "A" + G.index.astype(str)}
+    day = {"date": "2026-11-03", "Win prob": BEST, "proj_margin": MARGIN.abs(), "spread": -MARGIN.abs() - 1}
+    results = {"actual_margin": (HS - AS) * np.sign(MARGIN + 0.01)}
+    tables = project.tables(project.write("l.csv", pd.DataFrame(teams | day | results)))
+    assert only(tables["versus_market"], market="spread")["n"] == 150
+
+
+@pytest.mark.parametrize(("bad", "status"), [(1, 0), (2, 2)])
+def test_one_row_in_a_hundred_may_be_unreadable(project, bad, status):
+    table = pd.DataFrame(FIXTURE | {"p_home": P.astype(str).mask(P.index < bad, "#REF!")} | SCORES)
+    run = project.run("report", project.write("l.csv", table))
+    assert run.status == status and 'line 2, column "p_home"' in run.err
+    assert status or left_out(json.loads(run.out)["tables"])["unreadable"] == 1
+
+
+def test_status_says_what_was_played(project):
+    rows = ["Final/OT,3,2", "STATUS_FINAL,1,0", "Postponed,0,0", "CANC,,", "In Progress,2,1", "NS,0,0"]
+    ledger = ledger_of(
+        project, "p_home,status,home_score,away_score\n" + "".join(f".5,{row}\n" for row in rows)
+    )
+    found = ledger[["home_score", "overtime", "called_off"]].fillna(-1).to_numpy().tolist()
+    assert found == [[3, 1, -1], [1, 0, -1], [-1, -1, 0], [-1, -1, 1], [-1, -1, -1], [-1, -1, -1]]
+
+
+def test_status_that_contradicts_a_score_is_shown(project):
+    message = project.error("report", project.write("l.csv", "p_home,status,score\n.5,Scheduled,3-1\n"))
+    assert 'line 2: "status" is "Scheduled"' in message and pasted(message) == ["--map", "status="]
+
+
+def test_goalless_draws_count_but_goalless_weeks_to_come_do_not(project):
+    goals = np.random.default_rng(0).poisson(1.2, (150, 2))
+    is_played = (DAY[130] > DAY).to_numpy()
+    table = FIXTURE | {
+        "pred_margin": 0.3,
+        "home_score": goals[:, 0] * is_played,
+        "away_score": goals[:, 1] * is_played,
+    }
+    assert (goals[is_played].sum(axis=1) == 0).any()
+    assert scores_within_two_commands(project, table)[0]["n"] == is_played.sum()
+
+
+def test_scripts_zero_for_a_home_win_settles_nothing(project):
+    ledger = ledger_of(project, "p_home,home_score,away_score,home_win\n.5,2,1,1\n.5,1,1,0\n.5,,,0\n")
+    assert ledger["outcome"].count() == 0
+
+
+@pytest.mark.parametrize(
+    ("table", "kind"),
+    [
+        ({"forecast_date": DAY, "team": HOME, "make_playoffs": P, "made": 1}, "season-long odds"),
+        ({"date": DAY, "team": HOME, "prob": P, "outcome": (HOME < "C").astype(int)}, "season-long odds"),
+        (
+            FIXTURE | {"pred_q05": MARGIN - 18, "pred_q50": MARGIN, "pred_q95": MARGIN + 18} | SCORES,
+            "quantiles",
+        ),
+        ({"game_id": G.index // 3, "quantile": 0.5, "pred_margin": MARGIN, "actual_margin": 3}, "quantiles"),
+        (
+            {"game_id": G.index // 50, "sim": G.index % 50, "pred_margin": MARGIN, "actual_margin": 3},
+            "simulation draws",
+        ),
+        (FIXTURE | {f"draw_{n}": MARGIN + n for n in range(1, 9)} | SCORES, "simulation draws"),
+    ],
+)
+def test_what_is_not_scored_gets_a_message_and_no_line(project, table, kind):
+    message = project.error("report", project.write("l.csv", pd.DataFrame(table)))
+    assert f"it holds {kind}" in message and "not scored yet" in message and not pasted(message)
+
+
+def test_questions_are_known_by_their_words():
+    names = ["p_over_2.5", "over_2.5_prob", "p_over_25", "Over 2,5 %", "prob_o25", "pred_prob_over25"]
+    assert set(map(question_named, names)) == {"p_over_2.5"}
+    assert set(map(question_named, ["p_btts", "BTTS yes prob"])) == {"p_btts"}
+    others = ["p_btts_no", "p_home_over15", "odds_over25", "p_under25", "implied_prob_over25", "p_over_8"]
+    assert set(map(question_named, others)) == {None}
+
+
+def test_group_by_column_must_exist_and_have_few_values(project):
+    project.write("l.csv", pd.DataFrame(FIXTURE | {"p_home": P, "Conference": HOME.str[0], "row": G.index}))
+    assert set(dataset_of("l.csv", group_by=("conference",)).ledger["group:conference"]) == set(HOME.str[0])
+    assert 'Did you mean "Conference"' in project.error("report", "l.csv", "--group-by", "Conferense")
+    assert "150 different values" in project.error("report", "l.csv", "--group-by", "row")
+
+
+def test_sites_own_download_gives_the_same_figures(project):
+    table = both_teams(opp=(AWAY, HOME), pts=(HS, AS), opp_pts=(AS, HS), version=("v1", "v1")).astype(str)
+    table.iloc[0, 2] = "#REF!"
+    arguments = (project.write("l.csv", table), "--group-by", "version")
+    first = project.tables(*arguments)
+    project.ok("build", *arguments)
+    again = project.tables("site/data/ledger.csv")
+    assert left_out(first).keys() >= {"duplicate", "unreadable"}
+    assert [name for name in first if first[name] != again[name]] == []
