@@ -11,7 +11,7 @@ MAX_PROJECT_FILE_BYTES = 2**20
 # Nearly any bytes decode as Windows-1252, so that reading is refused where no Western language gives it.
 NOT_WESTERN = re.compile(
     r"[Â-ÈÎ-Ñ×-Ù][¡-¿Œ-™]|Ã\xa0|[à-ï][¡-¿Œ-™][\xa0-¿Œ-™]"  # UTF-8 with a stray byte: Ã© for é
-    r"|[À-ÖØ-öø-ÿ]{4}"  # Cyrillic, Greek, Hebrew or Arabic
+    r"|[¡-ÿ]{4}"  # Cyrillic, Greek, Hebrew or Arabic
     r"|[a-zçöü]þ|\bÝ[nsz]|ý[kmnrs]?\b(?<!\bný)"  # Turkish: Beþiktaþ, Ýstanbul, Aydýn
     r"|[A-Za-z][³¹£¿][a-zó]|\x00"  # Polish: Wis³a
 )

@@ -145,7 +145,8 @@ def test_fivethirtyeight_nhl_expected_points_are_not_goals(project):
         "overtime_prob,home_team_expected_points,away_team_expected_points,home_team_score,away_team_score\n"
     )
     rows = "2022,2021-10-12,0,0,post,SO,Ayr,Bath,.6,.4,.23,1.3,.9,3,2\n"
-    tables = report(project, header + rows + "2022,2021-10-13,0,0,pre,,Cork,Deal,.5,.5,.23,1.1,1.1,,\n")
+    rows += "2022,2021-10-13,0,0,pre,,Cork,Deal,.5,.5,.23,1.1,1.1,,\n"
+    tables = project.tables(project.write("l.csv", header + rows))
     assert (tables["scores"][0]["brier"], left_out(tables)) == (pytest.approx(0.16), {"not_settled": 1})
     assert not any(row["rmse"] for row in tables["summary"])
 

@@ -118,7 +118,7 @@ def test_season_that_a_spreadsheet_took_for_a_number(project):
 
 def test_one_run_lists_ten_problems_from_several_columns_and_counts_the_rest(project):
     text = "pred_margin,sigma,p_home\n" + "x,9,.5\n" * 4 + "1,0,.5\n" * 4 + "1,9,-1\n" * 4
-    *listed, rest = project.error("report", project.write("l.csv", text)).splitlines()
+    *listed, rest = project.error("report", project.write("l.csv", text)).partition("Error: ")[2].splitlines()
     assert [line.split('"')[1] for line in listed] == ["pred_margin"] * 4 + ["sigma"] * 4 + ["p_home"] * 2
     assert "2 more" in rest
 

@@ -118,8 +118,8 @@ def presets() -> dict[str, Preset]:
 
 
 def find_preset(sheet: Sheet, wanted: str | None) -> tuple[Preset, Sheet]:
-    """The sheet's preset, if any, and the same rows with the columns that the preset reads."""
-    preset = choose_preset(sheet.header, wanted)
+    """The sheet's preset, if any, and the sheet as the preset reads it."""
+    preset = _by_header(sheet.header, wanted)
     for name, pattern in preset.cells.items():
         cells = [
             cell for at in sheet.find(name) for cell in sheet.text(at).drop_null()[:SAMPLE_ROWS].to_pylist()
@@ -134,7 +134,7 @@ def find_preset(sheet: Sheet, wanted: str | None) -> tuple[Preset, Sheet]:
     )
 
 
-def choose_preset(header: Collection[str], wanted: str | None) -> Preset:
+def _by_header(header: Collection[str], wanted: str | None) -> Preset:
     """The preset that a header shows; or the one asked for, where the file has most of its columns."""
     present = set(map(plain, header))
     if wanted is not None and wanted not in presets():

@@ -1,13 +1,16 @@
 """Columns that are worked out for a preset, where its publisher's own do not say a thing outright."""
 
+import logging
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.numbers import parse_numbers
+from site_builder.stats import Floats
+
+log = logging.getLogger(__name__)
 
 LAST_DAY_OF_REGULAR_SEASON = 132
 
@@ -30,28 +33,31 @@ def split_pairs(sheet: Sheet) -> Sheet:
 
 
 def lower_id_first(sheet: Sheet) -> Sheet:
-    """Its results name the winner first. Only tournament games get the ids that a submission uses."""
-    winner, loser, day = (
-        parse_numbers(sheet, sheet.find(name)[0])[0] for name in ("WTeamID", "LTeamID", "DayNum")
-    )
+    """Its results name the winner first. A submission forecasts the tournament alone."""
+    is_regular = _numbers(sheet, "DayNum") <= LAST_DAY_OF_REGULAR_SEASON
+    if is_regular.any():
+        log.info(f"{sheet.name}: {is_regular.sum():,} games are from the regular season, and are not read")
+        sheet = sheet.keep(~is_regular)
+    lower_won = _numbers(sheet, "WTeamID") < _numbers(sheet, "LTeamID")
 
     def sides(of_winner: str, of_loser: str) -> tuple[pd.Series, pd.Series]:
         won, lost = _text(sheet, of_winner), _text(sheet, of_loser)
-        return won.where(winner < loser, lost), lost.where(winner < loser, won)
+        return won.where(lower_won, lost), lost.where(lower_won, won)
 
     (home, away), (home_score, away_score) = sides("WTeamID", "LTeamID"), sides("WScore", "LScore")
-    pair = _text(sheet, "Season") + "_" + home + "_" + away
-    is_regular = day <= LAST_DAY_OF_REGULAR_SEASON
     return _with(
         sheet,
-        match_id=pair.mask(is_regular, pair + "_day" + _text(sheet, "DayNum")),
-        stage=pd.Series(np.where(is_regular, "regular", "tournament")),
+        match_id=_text(sheet, "Season") + "_" + home + "_" + away,
         home=home,
         away=away,
         home_score=home_score,
         away_score=away_score,
         neutral=pd.Series(["true"] * len(sheet)),
     )
+
+
+def _numbers(sheet: Sheet, name: str) -> Floats:
+    return parse_numbers(sheet, sheet.find(name)[0])[0]
 
 
 def _text(sheet: Sheet, name: str) -> pd.Series:

@@ -24,8 +24,6 @@ from site_builder.ingest.formats.limits import (
     check_rows,
     check_size,
 )
-from site_builder.ingest.formats.limits import MAX_LEDGER_ROWS as MAX_LEDGER_ROWS
-from site_builder.ingest.formats.limits import MAX_QUOTES as MAX_QUOTES
 from site_builder.ingest.formats.sheet import Sheet, table_sheet
 from site_builder.project.text import decode
 

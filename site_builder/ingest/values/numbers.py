@@ -14,9 +14,6 @@ EMPTY_WORDS = (
 NOT_PLAYED_WORDS = ("p", "ppd", "postponed", "cancelled", "canceled", "abandoned", "void", "pending")
 PICK_EM = r"^(pk|pick|pick['’]?em|ev|even)$"
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$"
-# Overtime, extra time or a shoot-out, as English, German, French and Italian tables mark them.
-OVERTIME = r"(?:f/)?(?:\d?ot\d?|overtime|so|a\.?e\.?t|et|pens?|n\.?[vp]|i\.?e|a\.?p|d\.?t\.?s)\.?"
-SCORE = rf"^(?P<home>\d{{1,4}})[-:](?P<away>\d{{1,4}})[(,/]?(?P<overtime>(?:{OVERTIME})?)\)?$"
 LARGEST = 1e12
 UNUSABLE_PRICE = 0.0
 

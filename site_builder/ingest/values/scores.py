@@ -5,9 +5,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from site_builder.ingest.formats.sheet import Sheet, as_mask
-from site_builder.ingest.values.numbers import NOT_PLAYED_WORDS, SCORE, tidy
+from site_builder.ingest.values.numbers import NOT_PLAYED_WORDS, tidy
 from site_builder.stats import Bools, Floats
 
+# Overtime, extra time or a shoot-out, as English, German, French and Italian tables mark them.
+OVERTIME = r"(?:f/)?(?:\d?ot\d?|overtime|so|a\.?e\.?t|et|pens?|n\.?[vp]|i\.?e|a\.?p|d\.?t\.?s)\.?"
+SCORE = rf"^(?P<home>\d{{1,4}})[-:](?P<away>\d{{1,4}})[(,/]?(?P<overtime>(?:{OVERTIME})?)\)?$"
 HALF_TIME = r"\s*\(\d+[-:–]\d+\)"
 
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from site_builder.ingest.formats.sheet import Sheet, as_mask
 from site_builder.ingest.values.numbers import EMPTY_WORDS, NOT_PLAYED_WORDS
 from site_builder.schema.csv_form import FORMULA_START
-from site_builder.schema.fields import AWAY, DRAW, HOME, WORDS
+from site_builder.schema.fields import DRAW, WORDS
 from site_builder.stats import Bools, Floats
 
 SPELLINGS = {
@@ -117,24 +117,5 @@ def read_words(sheet: Sheet, column: int, field: str) -> Floats:
     values, unknown = parse_words(sheet, column, field)
     sheet.mark_unreadable(
         unknown, column, f"is not understood as {field}. Use {' or '.join(WORDS[field])}, or leave it empty."
-    )
-    return values
-
-
-def read_outcomes(sheet: Sheet, column: int, teams: Mapping[str, int]) -> Floats:
-    """Home, draw or away, from those words or from the winner's name."""
-    values, unknown = parse_words(sheet, column, "outcome")
-    if teams:
-        winner = pc.utf8_lower(sheet.text(column))
-        named = {
-            side: as_mask(pc.equal(winner, pc.utf8_lower(sheet.text(team)))) for side, team in teams.items()
-        }
-        by_name = np.select([named["home"], named["away"]], [HOME, AWAY], np.nan)
-        # Only where names explain the column: a team may be called "A".
-        if not (np.isnan(by_name) & ~np.isnan(values) & (values != DRAW)).any() or unknown.any():
-            values = np.where(np.isnan(by_name), values, by_name)
-            unknown &= np.isnan(by_name)
-    sheet.mark_unreadable(
-        unknown, column, "is not an outcome. Use home, draw or away, or the name of one of the teams."
     )
     return values
