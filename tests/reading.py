@@ -49,4 +49,7 @@ def assert_sealing_changes_nothing(project, *arguments):
     straight = project.tables(*arguments, "--as-of", "2100-01-01")
     project.ok("snapshot", *arguments, "--as-of", "2026-12-31")
     sealed = project.tables()
+    # Only a sealed forecast can be overdue.
+    for row in (*straight["summary"], *sealed["summary"]):
+        del row["n_overdue"]
     assert [name for name in straight if straight[name] != sealed[name]] == []

@@ -82,6 +82,12 @@ def test_double_header_is_settled_only_where_its_games_can_be_told_apart(project
     assert settled(project, ledger, results)["home_score"].fillna(0).tolist() == scores
 
 
+def test_with_no_dates_a_pair_that_meets_once_names_the_match(project):
+    ledger = "home,away,model,p_home\nA,B,x,0.7\nA,B,y,0.6\nC,D,x,0.6\nE,F,x,0.5\n"
+    results = "home,away,score\nA,B,1-0\nB,A,2-0\nC,D,3-0\nC,D,4-0\nF,E,5-0\n"
+    assert settled(project, ledger, results)["home_score"].fillna(0).tolist() == [1, 1, 0, 0]
+
+
 def test_return_game_on_the_next_day_is_another_game(project):
     results = "date,home,away,score\n2026-01-10,A,B,1-0\n2026-01-11,B,A,2-0\n"
     assert settled(project, "date,home,away,p_home\n2026-01-10,A,B,0.6\n", results)[
