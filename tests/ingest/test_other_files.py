@@ -148,7 +148,7 @@ def test_steady_difference_in_kickoffs_names_the_zone(project, zone, local, odds
         kickoffs = [f"{start:%F %R}" if name == local else start.isoformat() for start in starts]
         project.write(name, games.assign(kickoff=kickoffs)[columns].assign(score="3-1"))
     line = project.error("report", "l.csv", "--odds", "o.csv").splitlines()[-1]
-    assert line == f"  --timezone {zone}"
+    assert line.startswith(" ") and line.split() == ["--timezone", zone]
     assert quotes(project.tables("l.csv", "--odds", "o.csv", *line.split())) == {"usable": 12}
 
 

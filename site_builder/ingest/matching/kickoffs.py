@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from site_builder.errors import InputError, printable
+from site_builder.ingest.doubt import Doubt
 from site_builder.ingest.files import File
 from site_builder.ingest.matching.days import ZONE_SLIP
 from site_builder.schema import fields as f
@@ -63,7 +64,7 @@ def check_zones(file: File, match: Ints, matches: pd.DataFrame, files: list[File
         local, clock, exact = (ledger, ours, theirs) if ledger.zoneless else (file, theirs, ours)
         agreeing = (np.abs(_leads(clock, exact, zone)) <= AGREEMENT).mean()
         if agreeing.max() >= max(STEADY_SHARE, 1 - is_apart.mean() / 2):
-            raise _zone_error(cause, local, agreeing.idxmax())
+            raise _zone_doubt(cause, local, agreeing.idxmax())
     if np.count_nonzero(np.abs(hours - usual) <= 1) >= STEADY_SHARE * len(joined):
         problem = f"{cause} {TWO_ZONES} Write the zone after each file's times, as in 2026-06-15T19:30-04:00."
         # With nothing that could be late, no figure rests on the zone.
@@ -91,7 +92,7 @@ def check_quote_times(quotes: pd.DataFrame, matches: pd.DataFrame, files: list[F
             f"{printable(ledger.name)}: in {is_late.sum():,} of {len(first):,} games every quote is after "
             f"the kickoff, by about {np.median((quoted - kickoff) / f.HOUR):.0f} hours."
         )
-        raise _zone_error(cause, ledger, in_time.mean().idxmin())
+        raise _zone_doubt(cause, ledger, in_time.mean().idxmin())
 
 
 def _is_timed(table: pd.DataFrame) -> Bools:
@@ -106,8 +107,6 @@ def _leads(kickoffs: f.Times, others: f.Times, zone: str) -> pd.DataFrame:
     return pd.DataFrame({name: times.tz_convert(None) - others[some] for name, times in placed.items()})
 
 
-def _zone_error(cause: str, local: File, zone: str) -> InputError:
-    return InputError(
-        f"{cause} {TWO_ZONES} The times in {printable(local.name)} name no zone, and fit {zone}. "
-        f"Add this line, or set `timezone` in site.yaml:\n  --timezone {zone}"
-    )
+def _zone_doubt(cause: str, local: File, zone: str) -> Doubt:
+    fit = f"The times in {printable(local.name)} name no zone, and fit `timezone: {zone}`."
+    return Doubt(f"{cause} {TWO_ZONES} {fit}", {"--timezone": zone})
