@@ -13,6 +13,9 @@ from site_builder.report.assemble import Report
 from site_builder.report.rows import Row, Tables
 from site_builder.site.views import View
 
+ALWAYS_SHOWN = ("skill", "market", "returns", "weak_spot")
+MOST_FLAWS_SHOWN = 2
+
 
 def pick(rows: list[Row], **wanted: Any) -> Row | None:
     """The first row with these values."""
@@ -55,14 +58,24 @@ def verdicts_of(views: Sequence[View], link: Callable[[str, str], Markup], linke
     return rows
 
 
-def one_a_claim(findings: list[Row]) -> list[Row]:
-    """Those that have a verdict. One sentence covers all the markets, so only the first of them is kept."""
-    first_market = pick(findings, topic="market")
-    return [
+def main_findings(findings: list[Row], shown_above: int | None) -> tuple[list[Row], list[Row]]:
+    """Those that the overview shows, and those that it folds away, each by rank."""
+    best_of = {row["topic"]: row for row in reversed(findings)}
+    # One sentence covers all the markets.
+    listed = [
         row
         for row in findings
-        if row["verdict"] != "too_few_games" and (row["topic"] != "market" or row is first_market)
+        if row["verdict"] != "too_few_games"
+        and row["rank"] != shown_above
+        and (row["topic"] != "market" or row is best_of["market"])
     ]
+    flaws = [row for row in listed if row["is_flaw"] and row["topic"] not in ALWAYS_SHOWN][:MOST_FLAWS_SHOWN]
+    main = [
+        row
+        for row in listed
+        if row in flaws or (row["topic"] in ALWAYS_SHOWN and row is best_of[row["topic"]])
+    ]
+    return main, [row for row in listed if row not in main]
 
 
 def largest_gaps(tables: Tables) -> list[Row]:
@@ -179,7 +192,7 @@ FUNCTIONS = {
         pick,
         by_metric,
         verdicts_of,
-        one_a_claim,
+        main_findings,
         largest_gaps,
         split_matches,
         with_column,
