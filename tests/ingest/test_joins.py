@@ -35,10 +35,11 @@ def with_odds(project, ledger, odds):
         ("game_number," + FIXTURES + "1,2024-05-01,Ayr,Bath,1,3,2\n2,2024-05-01,Ayr,Bath,2,3,2\n", 2, {}),
         (FIXTURES + "2024-05-01,Ayr,Bath,1,,\n2024-05-01,Ayr,Bath,1,3,2\n", 1, {"duplicate": 1}),
         (FIXTURES + "2024-05-02T01:00Z,Ayr,Bath,1,3,2\n2024-05-02T18:00Z,Ayr,Bath,2,3,2\n", 2, {}),
+        (FIXTURES + "2024-05-01,Ayr,Bath,1,9,2\n2024-05-01,Ayr,Bath,2,0,4\n", 2, {}),
         ("pred_margin,actual_margin\n1,2\n1,2\n3,-1\n", 3, {}),
         ("match_id,competition,pred_margin,actual_margin\n1,x,1,2\n1,y,3,-1\n", 1, {}),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_repeats_and_double_headers(project, text, scored, reasons):
     tables = report(project, text)

@@ -87,12 +87,10 @@ def _logs(rows: pd.DataFrame) -> Ints:
 def _with_matches(rows: pd.DataFrame) -> pd.DataFrame:
     named = number_matches(name_matches(in_canonical_order(rows)))
     ledger = share_match_facts(named)
-    # The rows were sorted before their gaps were filled, and with no fixture it is the id that orders them.
-    is_ordered_by_new_id = ~named["id_given"] & named[["kickoff", "home", "away"]].isna().any(axis=1)
-    is_in_order = not is_ordered_by_new_id.any() and (
-        ledger is named or ledger[SORT_KEYS].equals(named[SORT_KEYS])
-    )
-    return ledger if is_in_order else in_order_of_matches(ledger)
+    # The rows were sorted before their gaps were filled. Ids order double-headers and undated games.
+    needs_id = named[["kickoff", "home", "away"]].isna().any(axis=1) | named["match_id"].str.endswith(" #2")
+    is_filled = ledger is not named and not ledger[SORT_KEYS].equals(named[SORT_KEYS])
+    return in_order_of_matches(ledger) if is_filled or (needs_id & ~named["id_given"]).any() else ledger
 
 
 def _are_the_same_games(theirs: pd.DataFrame, matches: pd.DataFrame, joined: Joined) -> Bools:
