@@ -18,7 +18,7 @@ from site_builder.site import BUILD_RECORD, reshape
 from site_builder.site.assets import is_document
 from site_builder.site.blocks import Blocks
 from site_builder.site.draft import Draft
-from site_builder.site.games.pages import GAMES_URL, GamePages, team_frame
+from site_builder.site.games.pages import BODY, GAMES_URL, TEAM_PAGE, GamePages
 from site_builder.site.glossary_page import GLOSSARY_URL, Places, WhereLines, moved_down
 from site_builder.site.links import check_links
 from site_builder.site.prose import ProseError, Stash, add_links, to_html
@@ -82,12 +82,13 @@ class _Site:
             folder: [{"url": draft.url, "title": draft.title} for draft in reachable if draft.in_nav]
             for folder, reachable in self._reachable(drafts).items()
         }
+        # These need no chart, so they are made while the charts are drawn.
+        teams: dict[str, bytes] = {}
+        for leader in self.leaders.values():
+            teams |= self._team_pages(leader, navigation[leader.folder])
         html = {draft.url: self._page(draft, navigation[draft.view.folder]) for draft in drafts}
-        frames = [self._team_frame(view) for view in self.leaders.values() if self.games.urls(view)]
-        html |= {frame.url: self._page(frame, navigation[frame.view.folder]) for frame in frames}
-        team_urls = [url for frame in frames for url in self.games.urls(frame.view)]
         listed = [entry["url"] for entries in navigation.values() for entry in entries]
-        files = self.table_files.files | self._data_files(listed + team_urls)
+        files = self.table_files.files | self._data_files([*listed, *teams])
 
         own = {*files, *html, *self.ledger_parts}
         offered = {*self.sources.copied, *filter(is_document, self.sources.other_files)}
@@ -95,19 +96,19 @@ class _Site:
             raise InputError(
                 *(f"{path}: the site writes a file of this name itself. Rename yours." for path in clashes)
             )
-        written_in = {draft.url: draft.page.template for draft in (*drafts, *frames)}
-        html, linked = check_links(html, written_in, {*own, *offered, *team_urls}, self.sources)
-        for frame in frames:
-            files |= self.games.team_pages(self.templates, frame, html.pop(frame.url))
-        # The project's own page for a team comes last, and so takes the place of ours.
-        return files | self._project_files(linked) | {url: text.encode() for url, text in html.items()}
+        written_in = {draft.url: draft.page.template for draft in drafts}
+        html, linked = check_links(html, written_in, {*own, *offered, *teams}, self.sources)
+        # A project's own page for a team takes the place of ours.
+        return (
+            teams | files | self._project_files(linked) | {url: text.encode() for url, text in html.items()}
+        )
 
-    def _team_frame(self, leader: View) -> Draft:
-        page, body = team_frame()
+    def _team_pages(self, leader: View, navigation: list[dict[str, str]]) -> dict[str, bytes]:
         stash = Stash()
         # With one view there is no switcher, whose links would be repeated for every team.
-        context = self._context(page, leader, stash) | {"views": [leader]}
-        return Draft(page, leader, body, [], stash, context, in_nav=False)
+        context = self._context(TEAM_PAGE, leader, stash) | {"views": [leader]}
+        frame = self._page(Draft(TEAM_PAGE, leader, BODY, [], stash, context, in_nav=False), navigation)
+        return self.games.team_pages(self.templates, leader, frame, context)
 
     def _project_files(self, linked: set[str]) -> dict[str, bytes]:
         files = dict(self.sources.copied)

@@ -1,6 +1,7 @@
 """Every kind of page of the example site, in Chromium."""
 
 import os
+import re
 import shutil
 
 import pytest
@@ -9,6 +10,8 @@ from playwright.sync_api import sync_playwright
 
 PAGES = [
     "index",
+    "games",
+    "teams/copper-creek",
     "calibration",
     "ledger",
     "divergence",
@@ -114,6 +117,48 @@ def test_charts_are_legible_on_a_phone_and_give_their_values(visit, name):
         assert all(
             box["height"] >= 11 and box["left"] >= 0 and box["right"] <= 360 for box in boxes if box["width"]
         )
+
+
+def column(page, table, place):
+    return page.locator(f"#table-{table} tbody tr:visible > :nth-child({place})").all_inner_texts()
+
+
+def test_the_filter_keeps_rows_with_every_word_and_hides_emptied_tables(visit):
+    page = visit("games", viewport={"width": 360, "height": 800})
+    every = column(page, "upcoming-games", 2)
+    page.get_by_role("searchbox").fill("CREEK copper")
+    wanted = [game for game in every if "Copper" in game and "Creek" in game]
+    assert wanted and column(page, "upcoming-games", 2) == wanted
+    assert column(page, "all-teams", 1) == ["Copper Creek"]
+    page.get_by_role("searchbox").fill("nobody")
+    assert page.locator("output").inner_text() == "0 found" and not page.locator("h2:visible").count()
+    page.get_by_role("searchbox").fill("")
+    assert column(page, "upcoming-games", 2) == every
+
+
+def test_columns_sort_by_keyboard(visit):
+    page = visit("games")
+    teams = page.locator("#table-all-teams")
+    for order in ("ascending", "descending"):
+        teams.get_by_role("button", name="Bias").press("Enter")
+        biases = [float(cell.split()[-1].replace("−", "-")) for cell in column(page, "all-teams", 4)]
+        assert biases == sorted(biases, reverse=order == "descending") and min(biases) < 0 < max(biases)
+        assert teams.locator("[aria-sort]").get_attribute("aria-sort") == order
+    upcoming, dates = page.locator("#table-upcoming-games"), column(page, "upcoming-games", 1)
+    upcoming.get_by_role("button", name="Forecast").press("Space")
+    chances = [int(re.search(r"(\d+)%", cell)[1]) for cell in column(page, "upcoming-games", 3)]
+    assert chances == sorted(chances)
+    upcoming.get_by_role("button", name="Date").press("Enter")
+    assert column(page, "upcoming-games", 1) == dates
+
+
+def test_without_script_a_phone_reaches_a_teams_games_in_two_taps(visit):
+    page = visit("index", java_script_enabled=False, viewport={"width": 360, "height": 800})
+    page.locator(".masthead").get_by_role("link", name="Games").click()
+    assert not page.locator("input, button").count()
+    page.locator("#table-all-teams").get_by_role("link", name="Copper Creek").click()
+    page.wait_for_url("**/copper-creek.html")
+    assert page.locator("#table-results-games td.s").last.is_visible() and page.evaluate(OVERFLOW) == 0
 
 
 def test_on_paper_tables_fit_and_the_page_is_light(visit):

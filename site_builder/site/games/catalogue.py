@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from site_builder.report.assemble import Report
 from site_builder.report.rows import Row
@@ -11,7 +12,7 @@ from site_builder.report.verdicts import Verdict
 from site_builder.scoring.games import Games
 from site_builder.scoring.groupings import by_code
 from site_builder.site.games.listing import KINDS, RESULTS, Listing, list_games
-from site_builder.site.games.rows import ON_GAMES_PAGE, GameRows, Rows
+from site_builder.site.games.rows import ELSEWHERE, GameRows, Rows
 from site_builder.site.games.slugs import team_slug
 from site_builder.stats import Ints
 
@@ -66,8 +67,8 @@ class Catalogue:
         every = list_games(games, leaders, now)
         listed = every.take(every.shown())
         keys = listed.team_keys()
-        known = np.unique(keys[keys >= 0])
-        sides = np.where(keys < 0, -1, np.searchsorted(known, keys))
+        known = pd.Index(np.sort(pd.unique(keys[keys >= 0])))
+        sides = _places(known, keys)
 
         self.competitions = {name: Competition() for name in leaders}
         self._sort_by_competition(every, listed, sides)
@@ -79,7 +80,7 @@ class Catalogue:
         self._rows = GameRows(listed, sides, [team.name for team in teams], [team.slug for team in teams])
 
     def of_competition(self, games: Ints) -> Rows:
-        return self._rows.table(games, ON_GAMES_PAGE)
+        return self._rows.table(games, ELSEWHERE)
 
     def of_team(self, team: Team) -> dict[str, Rows]:
         return {kind: self._rows.table(*games) for kind, games in team.games.items()}
@@ -98,13 +99,12 @@ class Catalogue:
         for place, games in by_code(places, range(len(names) * len(kinds))).items():
             self.competitions[names[place // len(kinds)]].games[kinds[place % len(kinds)]] = games
 
-    def _add_teams(self, every: Listing, known: Ints, sides: Ints, table: list[Row]) -> list[Team]:
+    def _add_teams(self, every: Listing, known: pd.Index, sides: Ints, table: list[Row]) -> list[Team]:
         competitions, names = every.games.labels("competition"), every.games.labels("home")
         figures = {(row["competition"], row["team"]): row for row in table}
-        keys = every.team_keys()
-        places, has_page = np.searchsorted(known, keys), np.isin(keys, known)
+        places = _places(known, every.team_keys())
         picks, right, games = (
-            np.bincount(places[has_page & counts], minlength=len(known))
+            np.bincount(places[(places >= 0) & counts], minlength=len(known))
             for counts in (every.is_judged, every.is_right, True)
         )
         unlisted = games - np.bincount(sides[sides >= 0], minlength=len(known))
@@ -114,3 +114,8 @@ class Catalogue:
             teams.append(Team(name, team_slug(name), figures.get((competition, name)), *counts))
             self.competitions[competition].teams[name] = teams[-1]
         return teams
+
+
+def _places(known: pd.Index, keys: Ints) -> Ints:
+    """Where each key is among those known, or −1."""
+    return np.asarray(known.get_indexer(pd.Index(keys.ravel()))).reshape(keys.shape)

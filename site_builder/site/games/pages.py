@@ -11,19 +11,16 @@ from markupsafe import Markup
 from site_builder.errors import quoted, suggest
 from site_builder.report.assemble import Report
 from site_builder.scoring.games import Games
-from site_builder.site.draft import Draft
 from site_builder.site.games.catalogue import KINDS_OF_TABLE, Catalogue, Competition, Team
+from site_builder.site.games.cells import text
 from site_builder.site.games.listing import MAX_GAMES
-from site_builder.site.games.rows import text
 from site_builder.site.prose import Stash
 from site_builder.site.sources import Page
 from site_builder.site.templating import Templates
 from site_builder.site.views import View
 
 GAMES_URL = "games.html"
-TEAM_TEMPLATE = "templates/team.html"
 TEAM_CONTEXT = ("competition", "model", "summary", "root", "games_url", "listed", "most_games")
-TABLE_TEMPLATE = "templates/games_table.html"
 # Gaps in the frame that a competition's teams share. Digits come whole through any filter in `page.html`.
 NAME, SLUG, BODY = (f"7310592846017439{digit}" for digit in "123")
 FRAME_GAP = re.compile(f"({NAME}|{SLUG}|{BODY})".encode())
@@ -35,20 +32,17 @@ def team_page_url(slug: str) -> str:
     return f"teams/{slug}.html"
 
 
-def team_frame() -> tuple[Page, str]:
-    """A team's page and its body, with gaps for all that differs from team to team."""
-    page = Page(
-        template=TEAM_TEMPLATE,
-        url=team_page_url(SLUG),
-        title=NAME,
-        description=f"{NAME}: every forecast and result.",
-        order=0,
-        each_model=True,
-        each_competition=True,
-        leads_with_findings=False,
-        in_nav=None,
-    )
-    return page, BODY
+TEAM_PAGE = Page(
+    template="templates/team.html",
+    url=team_page_url(SLUG),
+    title=NAME,
+    description=f"{NAME}: every forecast and result.",
+    order=0,
+    each_model=True,
+    each_competition=True,
+    leads_with_findings=False,
+    in_nav=None,
+)
 
 
 @dataclass(frozen=True)
@@ -65,9 +59,6 @@ class GamePages:
     def __init__(self, games: Games, report: Report) -> None:
         self._catalogue, self._timezone = Catalogue(games, report), games.scoring.timezone
         self._made: dict[str, _Made] = {}
-
-    def urls(self, leader: View) -> list[str]:
-        return [leader.folder + team_page_url(team.slug) for team in self._of(leader).teams.values()]
 
     def functions(
         self, templates: Templates, stash: Stash, view: View, leader: View, root: str
@@ -112,16 +103,20 @@ class GamePages:
             "most_games": MAX_GAMES,
         }
 
-    def team_pages(self, templates: Templates, draft: Draft, frame: str) -> dict[str, bytes]:
-        """`frame` is `page.html` around the draft of `team_frame`."""
-        leader, teams = draft.view, self._of(draft.view).teams.values()
-        context = {name: draft.context[name] for name in TEAM_CONTEXT}
+    def team_pages(
+        self, templates: Templates, leader: View, frame: str, page: dict[str, Any]
+    ) -> dict[str, bytes]:
+        """`frame` is `page.html` as it was rendered for `TEAM_PAGE`, with the names in `page`."""
+        context = {name: page[name] for name in TEAM_CONTEXT}
         html = {name: text for name, text in templates.sources.texts.items() if name.startswith("templates/")}
         made = self._made.get(leader.competition)
         if made is None or made.ingredients != (frame, html, context):
-            with templates.reporting_errors(TEAM_TEMPLATE):
+            with templates.reporting_errors(TEAM_PAGE.template):
                 write = self._writer(templates, frame, context)
-                pages = dict(zip(self.urls(leader), map(write, teams), strict=True))
+                pages = {
+                    leader.folder + team_page_url(team.slug): write(team)
+                    for team in self._of(leader).teams.values()
+                }
             made = self._made[leader.competition] = _Made((frame, html, context), pages)
         return made.pages
 
@@ -131,7 +126,7 @@ class GamePages:
     def _table(
         self, templates: Templates, kind: str, shape: frozenset[str], root: str, is_brief: bool = False
     ) -> str:
-        with templates.reporting_errors(TABLE_TEMPLATE):
+        with templates.reporting_errors("templates/games_table.html"):
             return templates.html.get_template("games_table.html").render(
                 kind=kind, has=shape, root=root, is_brief=is_brief, timezone=self._timezone, rows=Markup(ROWS)
             )

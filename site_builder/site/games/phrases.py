@@ -31,7 +31,7 @@ class Phrases:
     def of(self, values: NDArray[Any], say: Callable[[Any], str]) -> Ints:
         """Each distinct value is said once, and a missing one not at all."""
         codes, distinct = pd.factorize(values)
-        return self.add(map(say, distinct.tolist())).take(codes)
+        return np.asarray(self.add(map(say, distinct.tolist()))[codes])
 
     def first(self, cases: Sequence[tuple[Bools, str]], otherwise: str = "") -> Ints:
         """The phrase of the first case that holds."""
