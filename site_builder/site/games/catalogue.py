@@ -63,8 +63,7 @@ class Catalogue:
 
     def __init__(self, games: Games, report: Report) -> None:
         leaders = {row["competition"]: row["model"] for row in report["tables"]["summary"] if row["leads"]}
-        now = np.datetime64((report["snapshot"]["id"] or "NaT").removesuffix("Z"), "us")
-        every = list_games(games, leaders, now)
+        every = list_games(games, leaders, report["snapshot"])
         listed = every.take(every.shown())
         keys = listed.team_keys()
         known = pd.Index(np.sort(pd.unique(keys[keys >= 0])))

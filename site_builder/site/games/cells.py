@@ -15,7 +15,7 @@ from site_builder.site.games.listing import NO_RESULT, UPCOMING, Listing
 from site_builder.site.games.phrases import Phrases
 from site_builder.stats import Bools, Floats, Ints
 
-TIMINGS = {"sealed": "Sealed", "stated": "Stated", "late": "Late", "unproven": "Unproven"}
+TIMINGS = ("late", "sealed", "stated", "unproven")
 
 
 def text(name: str) -> str:
@@ -138,7 +138,7 @@ class Cells:
                 (listing.result == f.DRAW, "<td class=r>Draw"),
                 (listing.kind != NO_RESULT, "<td class=r>"),
                 (listing.is_cancelled, "<td class=r>Cancelled"),
-                (games.field("called_off") == 0, "<td class=r>Postponed"),
+                (listing.is_postponed, "<td class=r>Postponed"),
                 (listing.is_overdue, "<td class=r>Overdue"),
             ],
             "<td class=r>Awaited",
@@ -174,12 +174,20 @@ class Cells:
         )
 
     def timing(self) -> Iterator[Ints]:
-        games = self._games
-        late, sealed = self._listing.status == LATE, games.sealed_in_time
-        timing = np.select([late, sealed, games.issued_in_time], [2, 0, 1], 3)
-        timing[self._listing.withheld] = -1
-        self.facts.update({name: timing == code for code, name in enumerate(TIMINGS)})
-        yield self._say.add(f"<td class=t>{word}" for word in (*TIMINGS.values(), ""))[:-1][timing]
+        """The first of `TIMINGS` that holds."""
+        games, listing = self._games, self._listing
+        holds = [
+            listing.status == LATE,
+            games.sealed_in_time,
+            games.issued_in_time,
+            np.ones(len(games), bool),
+        ]
+        timing = np.where(listing.withheld, -1, np.argmax(holds, axis=0))
+        cases = {name: timing == place for place, name in enumerate(TIMINGS)}
+        self.facts |= cases
+        yield self._say.first(
+            [(case, f"<td class=t>{name.title()}") for name, case in cases.items()], "<td class=t>"
+        )
 
 
 def _rounded(values: Floats, digits: int) -> Floats:

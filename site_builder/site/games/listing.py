@@ -1,13 +1,14 @@
 """Which games the site lists, and what became of each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from site_builder.report.blocks.overall import GRACE
 from site_builder.report.blocks.overview import WEEK
+from site_builder.report.rows import Row
 from site_builder.schema import fields as f
 from site_builder.scoring.games import Games
 from site_builder.scoring.scored import Scored
@@ -19,29 +20,38 @@ MAX_GAMES = 50_000
 UNSCORED = (LATE, UNSCORABLE, f.CANCELLED, f.DECIDED_AFTER_DRAW)
 KINDS = ("upcoming", "no_result", "results")
 UPCOMING, NO_RESULT, RESULTS = range(3)
+POSTPONED, CANCELLED = range(len(f.WORDS["called_off"]))
 
 
 @dataclass(frozen=True)
 class Listing:
-    """One row a match. All that is `withheld` is unknown here."""
+    """One row a match."""
 
     games: Scored
     status: Ints
     withheld: Bools
     now: np.datetime64
+    is_sealed: bool
 
     def __len__(self) -> int:
         return len(self.games)
 
     def take(self, places: Ints) -> "Listing":
-        return Listing(self.games.take(places), self.status[places], self.withheld[places], self.now)
+        return replace(
+            self, games=self.games.take(places), status=self.status[places], withheld=self.withheld[places]
+        )
 
     def forecast(self, values: Floats) -> Floats:
+        """As much of it as may be published."""
         return np.where(self.withheld, np.nan, values)
 
     @cached_property
+    def is_postponed(self) -> Bools:
+        return np.asarray(self.games.field("called_off") == POSTPONED)
+
+    @cached_property
     def is_cancelled(self) -> Bools:
-        return np.asarray((self.status == f.CANCELLED) | (self.games.field("called_off") == 1))
+        return np.asarray((self.status == f.CANCELLED) | (self.games.field("called_off") == CANCELLED))
 
     @cached_property
     def result(self) -> Floats:
@@ -49,7 +59,7 @@ class Listing:
 
     @cached_property
     def kind(self) -> Ints:
-        is_off = self.is_cancelled | ~np.isnan(self.games.field("called_off"))
+        is_off = self.is_postponed | self.is_cancelled
         has_started = self.games.latest_kickoff <= self.now
         return np.select([~np.isnan(self.result), is_off | has_started], [RESULTS, NO_RESULT], UPCOMING)
 
@@ -59,7 +69,7 @@ class Listing:
 
     @cached_property
     def is_overdue(self) -> Bools:
-        return np.asarray((self.games.time + GRACE < self.now) & ~np.isnat(self.games.field("first_sealed")))
+        return np.asarray((self.games.time + GRACE < self.now) & self.is_sealed)
 
     @cached_property
     def lean(self) -> Floats:
@@ -92,8 +102,8 @@ class Listing:
         return np.where(sides < 0, -1, self.games.field("competition").astype(np.int64) * teams + sides)
 
 
-def list_games(games: Games, leaders: Mapping[str, str], now: np.datetime64) -> Listing:
-    """`leaders` gives each competition's model."""
+def list_games(games: Games, leaders: Mapping[str, str], snapshot: Row) -> Listing:
+    """`leaders` gives each competition's model, and `snapshot` is as the report has it."""
     whole = games.slices[0].settled.whole
     models = {name: code for code, name in enumerate(whole.labels("model"))}
     leader = np.array([models.get(leaders.get(name, ""), -1) for name in whole.labels("competition")])
@@ -103,4 +113,5 @@ def list_games(games: Games, leaders: Mapping[str, str], now: np.datetime64) -> 
     unscored = np.flatnonzero(leads & np.isin(status, UNSCORED))
     unscored = unscored[np.unique(whole.match[unscored], return_index=True)[1]]
     rows = np.concatenate([standing, unscored[~np.isin(whole.match[unscored], whole.match[standing])]])
-    return Listing(whole.take(rows), status[rows], games.withheld[rows], now)
+    now = np.datetime64((snapshot["id"] or "NaT").removesuffix("Z"), "us")
+    return Listing(whole.take(rows), status[rows], games.withheld[rows], now, snapshot["sealed"])

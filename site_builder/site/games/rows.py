@@ -56,6 +56,6 @@ class GameRows:
             "row": True,
             "game": True,
             "neutral": "home" in shape,
-            "timing": len(shape & TIMINGS.keys()) > 1,
+            "timing": len(shape & set(TIMINGS)) > 1,
         }
         return shape, np.flatnonzero([is_shown.get(cell, cell in shape) for cell in self._cells])
