@@ -10,6 +10,8 @@ from site_builder.report.rows import TypedRow, table
 from site_builder.report.verdicts import Verdict
 from site_builder.scoring.games import Slice
 from site_builder.scoring.market import QUOTE_STATUSES
+from site_builder.scoring.scored import Scored
+from site_builder.stats import Bools
 from site_builder.stats.statistics import root_mean_square
 
 # How long after its match a sealed forecast may go without a result.
@@ -105,7 +107,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         declared_sigma_gate=declared.get("sigma"),
         n_sealed_before_kickoff=int(games.sealed_in_time.sum()),
         n_shown_before_kickoff=int((games.sealed_in_time | games.issued_in_time).sum()),
-        n_overdue=_overdue(draft),
+        n_overdue=int(is_overdue(of.unsettled, draft.now, bool(draft.snapshot.history)).sum()),
     )
     yield from (LeftOut(reason=reason, n=n) for reason, n in of.left_out().items())
     market = draft.games.market
@@ -124,8 +126,6 @@ def _unit(of: Slice) -> str:
     return "goals" if of.three_way or (margins == 0).any() else "goals or runs"
 
 
-def _overdue(draft: Draft) -> int:
+def is_overdue(waiting: Scored, now: np.datetime64, is_sealed: bool) -> Bools:
     """Leaving out a loser's result would hide it as well as deleting its forecast."""
-    waiting = draft.of.unsettled
-    is_due = (waiting.time + GRACE < draft.now) & np.isnan(waiting.field("called_off"))
-    return int(is_due.sum()) if draft.snapshot.history else 0
+    return np.asarray(is_sealed & (waiting.time + GRACE < now) & np.isnan(waiting.field("called_off")))

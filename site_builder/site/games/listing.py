@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from site_builder.report.blocks.overall import GRACE
+from site_builder.report.blocks.overall import is_overdue
 from site_builder.report.blocks.overview import WEEK
 from site_builder.report.rows import Row
 from site_builder.schema import fields as f
@@ -69,7 +69,7 @@ class Listing:
 
     @cached_property
     def is_overdue(self) -> Bools:
-        return np.asarray((self.games.time + GRACE < self.now) & self.is_sealed)
+        return is_overdue(self.games, self.now, self.is_sealed)
 
     @cached_property
     def lean(self) -> Floats:
