@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from site_builder.errors import InputError
 from site_builder.ingest.matching.join import find_matches
-from site_builder.ingest.matching.match_ids import in_canonical_order, number_matches
+from site_builder.ingest.matching.match_ids import in_order_with_quotes, number_matches
 from site_builder.ingest.matching.team_names import team_speller
 from site_builder.schema import fields as f
 from site_builder.schema.csv_form import is_label, read_csv
@@ -124,12 +124,7 @@ def with_aliases(dataset: Dataset, aliases: Mapping[str, str]) -> Dataset:
 
 def in_order(dataset: Dataset) -> Dataset:
     """Sorted, and with the matches numbered afresh."""
-    ordered = in_canonical_order(dataset.ledger)
-    ledger = number_matches(ordered)
-    # The last place serves the quotes that join no match.
-    number = np.full(ordered["match"].max() + 2, -1)
-    number[ordered["match"]] = ledger["match"]
-    quotes = dataset.quotes.assign(match=number[dataset.quotes["match"]])
+    ledger, quotes = in_order_with_quotes(dataset.ledger, dataset.quotes)
     return replace(dataset, ledger=ledger, quotes=quotes)
 
 
