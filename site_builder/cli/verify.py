@@ -22,8 +22,6 @@ def run(given: Namespace) -> int:
         log.error(f"{len(faults):,} fault(s) found:\n{InputError(*faults)}")
         return FOUND_SOMETHING
     log.info(f"{len(bundles)} snapshot(s) verified: every hash matches and the chain is whole.")
-    if given.site:
-        log.info(f"The figures in {given.site} are those that its snapshot gives.")
     log.info(f"The latest is {bundles[-1].manifest.id}, SHA-256 {bundles[-1].sha256}")
     log.info("An owner can rebuild a whole chain, so compare this hash with one published at the time.")
     return DONE

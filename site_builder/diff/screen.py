@@ -36,7 +36,7 @@ def screen(diff: Diff, word: Wording) -> str:
 def _setup(changes: list[Row], word: Wording) -> list[str]:
     phrases = [summary.setup_line(change, word) for change in changes]
     if len("; ".join(phrases)) > WIDTH:
-        phrases = [change["what"] for change in changes]
+        phrases = list(dict.fromkeys(change["what"] for change in changes))
     return _wrapped(f"Also changed: {'; '.join(phrases)}.")
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
@@ -16,6 +16,7 @@ from site_builder.errors import InputError, quoted
 from site_builder.schema import fields as f
 
 BATCH_ROWS = 65_536
+JOINED_BYTES = 2**23
 # A spreadsheet runs a cell that starts so. Our own CSV files put an apostrophe first.
 FORMULA_START = r"'*[=+\-@\t\r]"
 
@@ -106,14 +107,14 @@ def read_csv(paths: Sequence[Path], fields: Sequence[str]) -> pd.DataFrame:
     length = 0
     try:
         if paths:
-            table = pa.concat_tables(map(_read_file, paths), promote_options="default")
+            table = pa.concat_tables(map(_parse, _joined(paths)), promote_options="default")
             length, unread = len(table), dict(zip(table.column_names, table.columns, strict=True))
             del table
             # One at a time, so that Arrow's copy of each is freed as NumPy's is made.
             for field in list(unread):
                 columns |= _typed(field, unread.pop(field))
             pa.default_memory_pool().release_unused()
-    except (pa.ArrowException, ValueError) as error:
+    except (pa.ArrowException, ValueError, csv.Error) as error:
         raise InputError(f"{paths[0]}: it is not as site-builder writes it ({quoted(error)}).") from None
     for field in fields:
         if is_label(field) and field not in columns:
@@ -123,15 +124,31 @@ def read_csv(paths: Sequence[Path], fields: Sequence[str]) -> pd.DataFrame:
     return f.complete(columns, tuple(fields), length)
 
 
-def _read_file(path: Path) -> pa.Table:
-    with path.open("rb") as file:
-        header = file.readline(2**16).decode().rstrip("\r\n")
-    types = {field: _arrow_type(field) for field in next(csv.reader([header]), [])}
+def _joined(paths: Sequence[Path]) -> Iterator[bytes]:
+    """Small files with one header are joined, since each costs Arrow as much as many rows do."""
+    header, bodies, size = b"", list[bytes](), 0
+    for path in paths:
+        with path.open("rb") as file:
+            own = file.readline()
+            if bodies and (own != header or size > JOINED_BYTES):
+                yield b"".join([header, *bodies])
+                bodies, size = [], 0
+            header = own
+            bodies.append(file.read())
+            size += len(bodies[-1])
+    yield b"".join([header, *bodies])
+
+
+def _parse(content: bytes) -> pa.Table:
+    header = next(csv.reader([io.BytesIO(content).readline().decode()]), [])
     return pyarrow.csv.read_csv(
-        path,
-        parse_options=pyarrow.csv.ParseOptions(newlines_in_values=True),
-        convert_options=pyarrow.csv.ConvertOptions(
-            column_types=types, null_values=[""], strings_can_be_null=True
+        pa.BufferReader(content),
+        pyarrow.csv.ReadOptions(use_threads=len(content) > JOINED_BYTES, block_size=JOINED_BYTES // 4),
+        pyarrow.csv.ParseOptions(newlines_in_values=b'"' in content),
+        pyarrow.csv.ConvertOptions(
+            column_types={field: _arrow_type(field) for field in header},
+            null_values=[""],
+            strings_can_be_null=True,
         ),
     )
 

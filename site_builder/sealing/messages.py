@@ -12,6 +12,7 @@ from site_builder.snapshot.manifest import Manifest
 
 log = logging.getLogger(__name__)
 
+MOST_RENAMES = 3
 AMEND = 'To correct a mistake in public, use --amend "the reason".'
 NOTES = {
     "carried": "{:,} sealed forecast(s) are not in these files, and are carried forward.",
@@ -28,8 +29,10 @@ def tell(manifest: Manifest, draft: Draft, word: Wording) -> None:
     for kind, note in NOTES.items():
         if count := manifest.notes.get(kind):
             log.info(note.format(count, why=why))
-    for rename in manifest.renames[:MAX_LISTED]:
+    for rename in manifest.renames[:MOST_RENAMES]:
         log.info(f"The {rename.what} {quoted(rename.before)} is now {quoted(rename.after)}.")
+    if len(manifest.renames) > MOST_RENAMES:
+        log.info(f"{len(manifest.renames) - MOST_RENAMES:,} more name(s) changed.")
     for verdict in manifest.verdicts:
         if verdict.judged_at == manifest.id:
             owner = printable(f"{verdict.model} in {verdict.competition}")

@@ -10,7 +10,7 @@ from site_builder.charts.studio import Studio
 from site_builder.diff import Edition, edition_of
 from site_builder.diff.audit import plain_text
 from site_builder.diff.figures import changed_cells, same
-from site_builder.errors import InputError, NewerFormatError, printable, quietly
+from site_builder.errors import InputError, NewerFormatError, printable, quietly, quoted
 from site_builder.project.settings import Reading, recorded_appearance, recorded_scoring
 from site_builder.report.assemble import Report
 from site_builder.scoring.games import Games
@@ -36,6 +36,8 @@ def site_faults(project: Path, site: Path, bundles: list[Bundle]) -> list[str]:
     try:
         published = read_report(site)
         edition = _recomputed(site, published, bundles)
+        if published["builder"] != __version__:
+            return _of_another_version(site, published, edition.report, inventory)
         if faults := list(_report_faults(site / "report.json", published, edition.report)):
             return faults
         ledger = in_memory(ledger_download(edition.games))
@@ -44,7 +46,22 @@ def site_faults(project: Path, site: Path, bundles: list[Bundle]) -> list[str]:
         raise
     except InputError as error:
         return list(error.problems)
-    return list(_file_faults(site, expected, inventory))
+    if not (faults := list(_file_faults(site, expected, inventory))):
+        log.info(f"The figures in {site} are those that its snapshot gives.")
+    return faults
+
+
+def _of_another_version(site: Path, published: Report, true: Report, inventory: dict[str, str]) -> list[str]:
+    """Its tables and methods may differ from today's, so a difference is no sign of tampering."""
+    start = f"{site} was built by site-builder {quoted(published['builder'])}, and this is {__version__}"
+    scores = ({"scores": report["tables"].get("scores", [])} for report in (published, true))
+    if any(cell["column"] in ("brier", "log_loss") for cell in changed_cells(*scores)):
+        return [f"{start}, which scores it differently. Build it again, or verify it with that version."]
+    log.warning(
+        f"Warning: {start}. Only its Brier scores and log-losses, and the hashes that it lists itself, "
+        "are checked. Build it again to check the rest."
+    )
+    return list(_file_faults(site, {}, inventory))
 
 
 def _recomputed(site: Path, published: Report, bundles: list[Bundle]) -> Edition:
@@ -65,9 +82,15 @@ def _report_faults(path: Path, published: Report, true: Report) -> Iterator[str]
             f"{path}: {cell['column']} in {cell['table']} ({plain_text(list(cell['key'].values()))}) "
             f"is {cell['before']}; the snapshot gives {cell['after']}."
         )
-    for part in sorted(true.keys() - {"tables", "history", "builder"}):
+    for part in sorted(true.keys() - {"tables", "history", "record", "builder"}):
         if not same(published.get(part), true[part]):
             yield f"{path}: its {part} is not the snapshot's."
+    # Format 1 kept no totals, so they shrink as its snapshots are pruned.
+    lost = {"totals": None} if true["history"][-1]["format"] == 1 else {}
+    if not (
+        isinstance(record := published.get("record"), dict) and same(record | lost, true["record"] | lost)
+    ):
+        yield f"{path}: its record is not the snapshot's."
     # Either history may reach further back, since old snapshots can be pruned.
     if not (
         published["history"] and all(map(same, reversed(published["history"]), reversed(true["history"])))
@@ -80,9 +103,9 @@ def _pages(
 ) -> dict[str, bytes]:
     """Made again from the published report, which has just been checked, so that they match exactly."""
     sources, record = load_sources(project), read_build_record(site)
-    if published["builder"] != __version__ or not sources.fingerprints().items() <= record.items():
+    if not sources.fingerprints().items() <= record.items():
         log.warning(
-            "Warning: the prose, templates or version are not those that built this site, so its pages and "
+            "Warning: the prose or templates are not those that built this site, so its pages and "
             "tables are checked only against the hashes that it lists itself."
         )
         return {}

@@ -32,7 +32,7 @@ class Bundle:
 
     def paths(self, stem: str) -> list[Path]:
         """The files of the ledger, the odds, the tournament or the pre-registration, in order."""
-        return [self.path(name) for name in self.manifest.files if Path(name).name.startswith(stem)]
+        return [self.path(name) for name in self.manifest.files if name.startswith((stem, f"{PARTS}/{stem}"))]
 
     @property
     def snapshots(self) -> Path:

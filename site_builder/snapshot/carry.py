@@ -1,6 +1,7 @@
 """Today's files on top of the record. Absence withdraws nothing, and a started match keeps its forecast."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -18,8 +19,10 @@ from site_builder.snapshot.pairing import pair_matches, turned_matches
 from site_builder.snapshot.renames import with_new_names
 from site_builder.snapshot.tables import (
     SEALED_MATCH,
+    TEAMS,
     comparable,
     in_order,
+    renamed,
     with_quotes_joined,
     with_sides_turned,
 )
@@ -43,13 +46,14 @@ class Carried:
 
 
 def carry_forward(sealed: Dataset, today: Dataset, rules: Rules) -> Carried:
-    sealed, today = comparable(sealed, today)
+    sealed, today = comparable(_with_learned_names(sealed, today.learned_names), today)
     old, n_sealed = sealed.ledger, sealed.ledger["match"].max() + 1
     number, is_spare = _sealed_numbers(old, today.ledger, n_sealed)
     new, new_quotes = (table.assign(match=number[table["match"]]) for table in (today.ledger, today.quotes))
     new = new[~is_spare].reset_index(drop=True)
     started = has_started(old, new, rules)
-    locked = (started | (rules.backdated & (np.arange(len(started)) < n_sealed))) & (not rules.amend)
+    is_forecast = np.isin(np.arange(len(started)), old["match"][old["left_out"] != f.NOT_FORECAST])
+    locked = is_forecast & (started | rules.backdated) & (not rules.amend)
 
     is_turned = turned_matches(old, new, len(started))
     (old, old_quotes), (new, new_quotes) = (
@@ -73,6 +77,19 @@ def carry_forward(sealed: Dataset, today: Dataset, rules: Rules) -> Carried:
     rows[SEALED_MATCH] = rows["match"].where(rows["match"] < n_sealed, -1)
     dataset = in_order(replace(today, ledger=rows, quotes=quotes))
     return Carried(dataset, before, started, renames, counts + of_facts + of_quotes)
+
+
+def _with_learned_names(sealed: Dataset, names: Mapping[str, str]) -> Dataset:
+    """Other games were sealed as the results spelt them, before a forecast taught their teams' names."""
+    ledger = sealed.ledger
+    is_other = ledger["left_out"] == f.NOT_FORECAST
+    if not names or not is_other.any():
+        return sealed
+    teams = {
+        side: ledger[side].astype("str").mask(is_other, renamed(ledger[side], names).astype("str"))
+        for side in TEAMS
+    }
+    return replace(sealed, ledger=ledger.assign(**teams))
 
 
 def _sealed_numbers(old: pd.DataFrame, new: pd.DataFrame, n_sealed: int) -> tuple[Ints, Bools]:

@@ -78,13 +78,17 @@ def with_agreed_facts(
     def stated(name: str) -> Bools:
         return np.asarray(now[name].notna())
 
-    is_forecast = (now[SEALED_MATCH].isna() & (now["left_out"] != f.NOT_FORECAST)).to_numpy()
-    columns = agreed(("match_id", "id_given"), is_forecast & (now["id_given"] | ~was["id_given"]).to_numpy())
+    # A file of results does not get to describe a match that a forecast has described.
+    is_second_hand = (now["left_out"] == f.NOT_FORECAST) & (was["left_out"] != f.NOT_FORECAST)
+    is_first_hand = (now[SEALED_MATCH].isna() & ~is_second_hand).to_numpy()
+    columns = agreed(
+        ("match_id", "id_given"), is_first_hand & (now["id_given"] | ~was["id_given"]).to_numpy()
+    )
     is_edited = np.zeros(len(started), bool)
     for name in DETAILS:
-        is_fixed = (locked | ~is_forecast) & was[name].notna().to_numpy()
+        is_fixed = (locked | ~is_first_hand) & was[name].notna().to_numpy()
         columns |= agreed((name,), stated(name) & ~is_fixed)
-        is_edited |= is_fixed & is_forecast & stated(name) & (was[name] != now[name]).to_numpy()
+        is_edited |= is_fixed & is_first_hand & stated(name) & (was[name] != now[name]).to_numpy()
 
     takes_result = _takes_result(was, now, locked)
     columns |= agreed((*f.RESULT_FIELDS, "called_off"), takes_result)

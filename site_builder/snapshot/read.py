@@ -93,7 +93,7 @@ def load_bundle(folder: Path, options: Reading) -> Snapshot:
         raise InputError(*faults)
     manifest, dataset = bundle.manifest, read_tables(bundle.paths("ledger"), bundle.paths("odds"))
     if manifest.format == 1:
-        dataset = _as_format_1_was_read(dataset, manifest.backdated, options)
+        dataset = _as_format_1_was_read(dataset, options)
     else:
         suggested = {
             name: to for name, to in manifest.suggested_aliases.items() if name not in options.aliases
@@ -111,9 +111,9 @@ def load_bundle(folder: Path, options: Reading) -> Snapshot:
     )
 
 
-def _as_format_1_was_read(dataset: Dataset, backdated: bool, options: Reading) -> Dataset:
-    """Its rows were sorted before --as-of hid their results, and it kept no suggested aliases."""
-    dataset = with_aliases(in_order(dataset) if backdated else dataset, options.aliases)
+def _as_format_1_was_read(dataset: Dataset, options: Reading) -> Dataset:
+    """0.1.0 sorted the rows again on opening them, and only then suggested aliases."""
+    dataset = with_aliases(in_order(dataset), options.aliases)
     loose = dataset.quotes[dataset.quotes["match"] < 0]
     if loose.empty:
         return dataset

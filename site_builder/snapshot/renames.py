@@ -25,6 +25,8 @@ def with_new_names(old: pd.DataFrame, new: pd.DataFrame) -> tuple[pd.DataFrame, 
     found = [Rename("model", was, now) for was, now in models.items()]
 
     slot = ["match", "model"]
+    # Games that nobody forecast are spelt as their results spell them, which renames nothing.
+    theirs = theirs[theirs["left_out"] != f.NOT_FORECAST]
     twins = (
         theirs.drop_duplicates(slot, keep="last")
         .set_index(slot)

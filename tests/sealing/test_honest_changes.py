@@ -6,11 +6,23 @@ import numpy as np
 import pandas as pd
 import pytest
 from pages import page_text
-from records import SCORES, as_scored, clock, counted, games, kinds, known_at, manifest, scored, seal_at
+from records import (
+    SCORES,
+    as_scored,
+    clock,
+    counted,
+    games,
+    kinds,
+    known_at,
+    latest,
+    manifest,
+    scored,
+    seal_at,
+)
 
-from site_builder.project.settings import load_settings
+from site_builder.project.settings import Reading, load_settings
 from site_builder.sealing import preview
-from site_builder.snapshot.read import files_have_changed
+from site_builder.snapshot.read import files_have_changed, load_bundle
 
 BEFORE, MIDWAY, NEXT_DAY, AFTER = (
     "2026-02-27T12:00",
@@ -102,6 +114,16 @@ def test_file_a_day_with_results_from_a_second_source(project, layout):
         )
         assert (kinds(), manifest().get("notes", {}).get("superseded")) == ([], None)
     assert scored() == as_scored(ledger)
+
+
+def test_games_that_nobody_forecast_are_counted_once_as_their_spellings_are_learned(project):
+    ledger = games(days=12).drop(columns="match_id")
+    results = ledger[["kickoff", "home", "away", *SCORES]].assign(home=ledger["home"] + " Owls")
+    for day in pd.date_range("2026-03-07T09:00", periods=4, freq="2D"):
+        known = "--results", project.write("r.csv", results[results["kickoff"] < day])
+        forecasts = ledger[ledger["kickoff"].between("2026-03-05", day)].drop(columns=SCORES)
+        assert " is now " not in seal_at(project, day.isoformat(), forecasts, *known).err
+    assert len(load_bundle(latest(), Reading()).dataset.ledger) == len(ledger)
 
 
 def test_yesterdays_forecasts_odds_and_results_outlast_a_file_that_lacks_them(project):

@@ -91,6 +91,7 @@ def test_site_passes_after_pruning_new_settings_and_last_digit_differences(built
         (lambda report: report["snapshot"].update(sha256="0" * 64), "not here"),
         (lambda report: report["snapshot"].update(sha256="0" * 64, sealed=False), "unsealed"),
         (lambda report: report["history"][0]["headline"].update(rmse=1.0), "its history is not"),
+        (lambda report: report["record"].update(totals={"moved": 1}), "its record is not"),
         (lambda report: report["primary"].update(model="other"), "its primary is not"),
         (lambda report: report["tables"].update(summary=3), "damaged"),
     ],
@@ -120,3 +121,14 @@ def test_with_newer_prose_pages_are_checked_by_their_hashes_and_that_is_said(bui
     assert "only against the hashes" in built.ok("verify", "--site", "site").err
     append("site/index.html", "!")
     assert "index.html" in faults(built, "--site", "site")
+
+
+def test_site_of_another_version_is_not_accused_and_its_scores_are_still_checked(built):
+    report = json.loads(built.read("site/report.json")) | {"builder": "0.0.1"}
+    del report["record"], report["tables"]["findings"]
+    built.write("site/report.json", json.dumps(report))
+    message = built.ok("verify", "--site", "site").err
+    assert ("Build it again" in message, "The figures in" in message) == (True, False)
+    report["tables"]["scores"][0]["log_loss"] = 0.1
+    built.write("site/report.json", json.dumps(report))
+    assert "1 fault(s)" in (found := faults(built, "--site", "site")) and '"0.0.1"' in found
