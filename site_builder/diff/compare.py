@@ -66,9 +66,9 @@ def _setup_changes(before: Edition, after: Edition) -> list[Row]:
 
     old, new = settings(before), settings(after)
     changes = [
-        {"what": key, "before": old.get(key), "after": new.get(key)}
-        for key in new | old
-        if old.get(key) != new.get(key)
+        {"what": key, "before": old[key], "after": new[key]}
+        for key in new
+        if key in old and old[key] != new[key]
     ]
     if are_sites:
         changes += [{"what": part} for part in BUILD_PARTS if before.build.get(part) != after.build.get(part)]

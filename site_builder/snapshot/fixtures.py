@@ -1,7 +1,6 @@
 """Reading today's files so that their results and odds also reach the sealed matches that they lack."""
 
 import logging
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -94,7 +93,7 @@ def _as_file(matches: pd.DataFrame, like: File, holds: str) -> File:
     }
     columns |= {SEALED_MATCH: matches["match"].to_numpy(float), "line": np.arange(len(matches))}
     rows = f.complete(columns, f.LEDGER_FIELDS, len(matches))
-    return replace(File("the latest snapshot", holds, rows, like.quotes[:0]), margins_are_known=True)
+    return File("the latest snapshot", holds, rows, like.quotes[:0])
 
 
 def with_distinct_ids(rows: pd.DataFrame, gives_way: Bools) -> pd.DataFrame:
