@@ -70,6 +70,10 @@ CHANCES = {
     "winner by code": FIXTURE
     | {"home_code": "h" + HOME, "away_code": "h" + AWAY, "p_home": P, "winner": "h" + WINNER},
     "winner by part of a name": {"home": HOME + " FC", "away": AWAY + " FC", "p_home": P, "winner": WINNER},
+    "winner by initials": FIXTURE | {"p_home": P, "winner": WINNER.str.replace(" ", "").str.upper()},
+    "percentages with no sign": FIXTURE | {"home_win": P * 100, "away_win": 100 - P * 100} | SCORES,
+    "a flag about the pick": FIXTURE | {"p_home": P, "pick_is_favorite": 1} | SCORES,
+    "chance of covering": FIXTURE | {"spread": G.index % 7 - 3.5, "prob": P, "covered": WON, "score": "1-0"},
     "visitor v host": {"Game": AWAY + " vs " + HOME, "Home win %": P * 100, "Winner": WINNER},
     "matchup and score": {"Game": AWAY + " at " + HOME, "p_home": P, "Final": score(AS, HS)},
     "score in the winner's order": FIXTURE | {"p_home": P, "Winner": WINNER, "Score": score(AS, HS)},

@@ -67,17 +67,19 @@ RULES = (
     Rule("pred_total", "forecast total", "score game", "positive", "guess"),
     Rule("pred_margin", "forecast margin|diff|spread", OF_A_MARGIN, "number", f"{A_MODEL} win"),
     Rule("pred_margin", "guess margin|diff|spread", OF_A_MARGIN, "number", can_be_sure=False),
-    Rule("pick", "forecast home win|winner", "team", "flag"),
+    Rule("pick", "forecast|pick home", "win winner team", "flag"),
     *_sided("pred_{}_score", "forecast", "score team", "positive fraction", "guess"),
     *_sided("pred_{}_score", "guess", "score team", "positive", sure=False),
     Rule("pred_score", "forecast|guess", "score result actual", "score", can_be_sure=False),
-    Rule("pick", "forecast|pick", "win winner result team ml actual", "side flag", "bet"),
+    Rule("pick", "forecast|pick", "win winner result team ml actual", "side", "bet"),
+    Rule("pick", "forecast", "win winner result", "flag"),
     Rule("pick", "bet", "team", "side", can_be_sure=False),
     Rule("pred_margin", "forecast|guess", "result", "signed", "ml", False),
     Rule("outcome", "home win|winner", OF_A_RESULT, "flag"),
     Rule("away_won", "away win|winner", OF_A_RESULT, "flag"),
     *_sided("{}_score", "score|actual", "actual result team game", "count"),
     *_sided("{}_score", "score actual", "result team game", "empty"),
+    *_sided("p_{}", "", "win forecast", "hundred", A_MODEL, sure=False),
     Rule("score", "score|actual|result", "game", "score"),
     Rule("pick_won", "correct", "pick forecast winner win result ml", "flag", "bet"),
     Rule("pick_won", "pick|forecast|bet win|result", "ml", "flag", can_be_sure=False),
@@ -99,7 +101,7 @@ LOOKS_NEEDED = {
     "game_number": "small",
     "at_home": "venue flag",
     "matchup": "matchup",
-    "pick": "side flag",
+    "pick": "side",
     "pred_score": "",
     "score": "score empty",
     "outcome": "side empty",
@@ -150,7 +152,7 @@ class _Column:
         if field in ("home_score", "away_score", "actual_margin") and rank:
             return not self.has_look("uneven")
         if field == "outcome" and "home" in self.name.says:
-            return not self.has_look("fraction") or self.has_look("flag")
+            return self.has_look("flag") or not self.has_look("fraction hundred")
         if field == "outcome" and not rank and not self.has_look("score flag"):
             return True
         if field == "status":

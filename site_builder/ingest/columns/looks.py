@@ -35,12 +35,16 @@ NO = (
     "✘",
     "❌",
 )
-MATCHUP = r"(?i)^(?P<first>.*?\pL.*?)(?P<mark>\s*@\s*|\s+(?:at|vs?\.?|versus|x|[-–—])\s+)(?P<second>.*\pL.*)$"
+# Any letter. The class of all of Unicode's takes milliseconds to compile.
+LETTER = r"[A-Za-z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]"
+MATCHUP = (
+    rf"^(?P<first>.*?{LETTER}.*?)(?i:\s*@\s*|\s+(?:at|vs?\.?|versus|x|[-–—])\s+)(?P<second>.*{LETTER}.*)$"
+)
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 TEXT_LOOKS = {
     "date": rf"^\d{{1,4}}[-/.]\d\d?[-/.]\d|^(19|20)\d\d[01]\d[0-3]\d$|{MONTH}.*\d{{4}}",
     "clock": r"^\d\d?([:h]\d\d| ?[ap]\.?m)",
-    "text": r"^\d*\W*\pL",
+    "text": rf"^\d*\W*{LETTER}",
     "matchup": MATCHUP,
     "venue": r"^(h|a|n|home|away|road|neutral|@|at|vs?\.?)$",
 }
@@ -63,7 +67,9 @@ def looks_of(sheet: Sheet, column: int) -> set[str]:
     """The kinds of value that most of the cells could be; "empty" where there are none."""
     if not sheet.is_flat(column):
         return set()
-    sample = filled_rows(Sheet(sheet.name, [""], [sheet.columns[column]], sheet.lines), 0)
+    cells = sheet.text(column).drop_null()
+    rows = np.arange(0, len(cells), len(cells) // (5 * SAMPLE_ROWS) + 1)
+    sample = filled_rows(Sheet(sheet.name, [""], [cells.take(rows)], rows), 0)
     if not len(sample):
         return {"empty"}
     cells = pc.utf8_lower(sample.text(0))
@@ -96,11 +102,13 @@ def sums_to_one(sheet: Sheet, columns: list[int], or_less: bool = False) -> bool
 def _number_looks(values: Floats, label: str) -> set[str]:
     low, high, is_whole = values.min(), values.max(), (values % 1 == 0).all()
     is_fraction = low >= 0 and np.mean(values <= 1) >= 0.98 and not is_whole
+    is_hundred = low >= 0 and 10 < high <= 100
     says_so = re.search("%|pct|perc|prob|chance|conf", label.lower())
     fits = {
         "number": True,
         "fraction": is_fraction,
-        "chance": is_fraction or (low >= 0 and 10 < high <= 100 and says_so),
+        "hundred": is_hundred,
+        "chance": is_fraction or (is_hundred and says_so),
         "positive": low >= 0 and high > 1,
         "count": low >= 0 and is_whole,
         "small": low >= 0 and high <= 3 and is_whole,

@@ -29,6 +29,9 @@ def place_loose_names(layout: Layout) -> Layout:
     # What is left of a forecast whose main column has become a model's is no forecast of its own.
     if layout.models and not layout.has_any("p_home", "pred_margin", "pred_home_score", "p_pick"):
         layout = layout.without(*f.FORECAST_COLUMNS)
+    # A log of bets has a game's total in a row of its own, which would supersede the row with its margin.
+    if layout.is_guessed("pred_total") and layout.has_any("pred_margin", "p_home") and is_bet_log(layout):
+        layout = layout.without("pred_total")
     return _for_yes_or_no(layout) if layout.has("p_yes") else layout
 
 

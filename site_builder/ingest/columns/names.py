@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from site_builder.project.yaml_nodes import read_yaml
@@ -16,6 +16,7 @@ NOT_THE_GAME = re.compile(r"(?<![a-z0-9])(h2h|[12][hx]|x2|f5|l\d+)(?![a-z0-9])",
 # In `p1_win_prob` the p is a player, and in `p1` a probability.
 NUMBERED_SIDE = re.compile(r"(?<![a-z])[ptf](?=[12][\W_])|(?<=[\W_])[ptf](?=[12]$)", re.IGNORECASE)
 GOAL_LINE = re.compile(r"\b(?:over|o) (?:(\d+) |(\d))5\b")
+LONGEST_WORD, LONGEST_NAME = 14, 200
 SIDES = frozenset(("home", "draw", "away"))
 
 
@@ -46,23 +47,26 @@ def field_names() -> dict[str, list[str]]:
 @cache
 def _kinds() -> dict[str, str]:
     listed = read_yaml(Path(__file__).with_name("words.yaml")).mapping()
-    return {word: kind for kind, words in listed.items() for word in words.texts()}
+    return {word: kind for kind, words in listed.items() for word in words.text().split()}
 
 
-@cache
-def _known_word() -> re.Pattern[str]:
-    return re.compile("|".join(sorted((word for word in _kinds() if len(word) > 2), key=len, reverse=True)))
+@lru_cache(4096)
+def _unglued(word: str) -> list[str] | None:
+    """The known words, of three letters or more, that make it up."""
+    if word in _kinds():
+        return [word]
+    for end in range(min(len(word) - 3, LONGEST_WORD), 2, -1):
+        if word[:end] in _kinds() and (rest := _unglued(word[end:])):
+            return [word[:end], *rest]
+    return None
 
 
 def words_of(label: str) -> list[str]:
     """`homeWinProb`, `Home win prob` and `homewinprob` have the same words."""
     bare = "".join(c for c in unicodedata.normalize("NFKD", label) if not unicodedata.combining(c))
     bare = NOT_THE_GAME.sub("_half_", re.sub("(?i)1x2|money_? ?line", " ml ", bare))
-    words: list[str] = []
-    for word in map(str.lower, WORD.findall(bare)):
-        parts = _known_word().findall(word)
-        words += parts if "".join(parts) == word else [word]
-    return words
+    words = map(str.lower, WORD.findall(bare[:LONGEST_NAME]))
+    return [part for word in words for part in _unglued(word) or [word]]
 
 
 def parse_name(label: str, sides: Mapping[str, str]) -> Name:

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from site_builder.ingest.checks.track_record import MIN_GAMES, correlation
 from site_builder.ingest.columns.candidates import CHANCE, FLAG, Candidate
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import filled_rows, looks_of, parse_flags, sums_to_one
@@ -15,6 +16,7 @@ from site_builder.ingest.columns.sides import parse_side
 from site_builder.ingest.doubt import Way
 from site_builder.ingest.values.numbers import parse_numbers
 from site_builder.schema import fields as f
+from site_builder.stats import Floats
 
 CHANCES = ("p_home", "p_away", "p_pick", "p_yes")
 MARGINS = ("pred_margin", "pred_home_score", "pred_away_score", "pred_score", "pick_margin")
@@ -94,7 +96,13 @@ def _is_named_a_chance(one: Candidate) -> bool:
 
 def _sided_chances(layout: Layout) -> dict[str, Way]:
     spare = layout.spare(*f.PROBABILITY_FIELDS)
-    named = {one.tag for one in spare if one.field != "p_draw" and _is_named_a_chance(one)}
+    named = {
+        one.tag
+        for one in spare
+        if one.field != "p_draw"
+        and _is_named_a_chance(one)
+        and "chance" in looks_of(layout.sheet, one.column)
+    }
     return {
         tag: way
         for tag, way in _by_tag(layout, spare).items()
@@ -149,6 +157,10 @@ def _whose_chance(layout: Layout, column: int) -> list[Way]:
     may_be_covering = layout.mentions("spread") and layout.spare(FLAG) and not says & {"win", "winner"}
     if is_bet_log(layout) or (may_be_covering and names_a_team(layout)):
         return as_asked
+    if not (says & {"win", "winner"} or names_a_team(layout)) and _ignores_the_spread(layout, values):
+        covers = [at for at in layout.ignored() if "cover" in layout.name_of(at).lower()]
+        covers = [at for at in covers if "flag" in looks_of(sheet, at)]
+        return [{"p_yes": label, "outcome": layout.name_of(at)} for at in covers[:1]]
     picks = [layout.columns["pick"]] if layout.has("pick") else [one.column for one in layout.spare("pick")]
     is_the_favourites = np.sum(lead < 0) <= 0.02 * np.sum(lead >= 0)
     if not picks:
@@ -167,6 +179,14 @@ def _whose_chance(layout: Layout, column: int) -> list[Way]:
     # A confidence below one half is some other measure, such as the distance from a toss-up.
     is_a_chance = is_the_favourites or "chance" in says
     return [{"p_pick": label} | pick, *as_asked] if is_a_chance else []
+
+
+def _ignores_the_spread(layout: Layout, chances: Floats) -> bool:
+    """A chance of winning moves with the market's spread, and a chance of covering it does not."""
+    if not layout.has("spread_line"):
+        return False
+    r, n = correlation(chances, parse_numbers(layout.sheet, layout.columns["spread_line"])[0])
+    return n >= MIN_GAMES and abs(r) < 0.3
 
 
 def _read_flag(layout: Layout, flag: Candidate) -> Way:

@@ -71,6 +71,7 @@ def cross_examine(layout: Layout, results: Columns) -> Columns:
     elif differs.any():
         # Where they nearly always differ, it is as likely the scores that are the wrong way round.
         is_mere_pick = differs.sum() < 0.75 * np.count_nonzero(np.abs(margin * (outcome + 1)) > 0)
+        is_mere_pick &= not np.isnan(results["home_score"]).all() or "actual" not in layout.says(field)
         _agree(layout, differs, field, "disagrees with the score", {field: ""} if is_mere_pick else {})
     return results | {"outcome": _beyond_the_score(outcome, margin, is_flag, layout.is_guessed(field))}
 

@@ -128,7 +128,7 @@ def parse_side(sheet: Sheet, column: int, sides: Sides) -> tuple[Floats, Bools]:
         values = np.where(np.isnan(by_name), values, by_name)
         unknown &= np.isnan(by_name)
     if unknown.any() and sides.columns:
-        values[unknown] = _by_part_of_name(sheet.keep(unknown), column, sides)
+        values[unknown] = _by_other_spelling(sheet.keep(unknown), column, sides)
     if (unknown & np.isnan(values)).any() and "flag" in looks_of(sheet, column):
         values = np.where(np.isnan(values), f.AWAY - 2 * parse_flags(sheet, column), values)
     return values, unknown & np.isnan(values)
@@ -140,15 +140,23 @@ def _side_word(cell: str, sides: Sides) -> float:
     return f.OUTCOMES.index(min(says)) if len(says) == 1 and says <= SIDES else np.nan
 
 
-def _by_part_of_name(sheet: Sheet, column: int, sides: Sides) -> Floats:
-    """`Owls` and `Cedar Owls to win` both name Cedar Owls, but `Cedar Owls -3.5` is another bet."""
+def _by_other_spelling(sheet: Sheet, column: int, sides: Sides) -> Floats:
+    """`Owls` and `Cedar Owls to win` both name Cedar Owls, but `Cedar Owls -3.5` is another bet.
+
+    So does `CED`, if Cedar Owls are the only team to play in all of its rows.
+    """
+    columns = (column, sides.columns["home"][0], sides.columns["away"][0])
+    rows = pd.MultiIndex.from_arrays([sheet.text(at).fill_null("").to_pandas() for at in columns])
+    codes, distinct = rows.factorize()
+    always: dict[str, set[str]] = {}
+    for cell, *teams in distinct:
+        always[cell] = always.get(cell, set(teams)).intersection(teams)
 
     def side(cell: str, home: str, away: str) -> float:
         words = set(words_of(cell)) - {"to", "win", "wins", "ml"}
         is_home, is_away = (bool(words) and words <= set(words_of(team)) for team in (home, away))
+        if is_home == is_away and cell.isalpha() and cell.isupper():
+            is_home, is_away = (always[cell] == {team} for team in (home, away))
         return np.nan if is_home == is_away else f.HOME if is_home else f.AWAY
 
-    columns = (column, sides.columns["home"][0], sides.columns["away"][0])
-    rows = pd.MultiIndex.from_arrays([sheet.text(at).fill_null("").to_pandas() for at in columns])
-    codes, distinct = rows.factorize()
     return np.take(np.array([side(*row) for row in distinct], float), codes)
