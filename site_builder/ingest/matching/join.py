@@ -147,7 +147,8 @@ def _other_way_round(games: pd.DataFrame) -> pd.DataFrame:
 def _without_dates(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
     """Where a file has no date, two teams that meet only once in each file name the match."""
     theirs, ours = theirs.assign(row=theirs.index), ours.assign(match=ours.index)
-    by_season = (theirs["season"] >= 0).all() and ours["season"].isin(theirs["season"]).any()
+    # The same pair in another season is another game, even where the files have no season in common.
+    by_season = (theirs["season"] >= 0).any() and (ours["season"] >= 0).any()
     keys = [*TEAMS, "season"] if by_season else TEAMS
     either_way = (theirs["neutral"] == 1) | (ours["neutral"] == 1).all()
     pairs = alone_with(pd.concat([theirs, _other_way_round(theirs[either_way])]), ours, keys)
