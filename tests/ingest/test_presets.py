@@ -169,7 +169,8 @@ def test_prediction_tracker_totals_are_not_margins(project):
 def test_kaggle_chance_is_the_lower_ids_and_only_tournament_games_settle_it(project):
     project.write("l.csv", "ID,Pred\n2024_11_12,0.7\n2024_11_13,0.6\n2024_12_13,0.5\n")
     results = "Season,DayNum,WTeamID,WScore,LTeamID,LScore,WLoc,NumOT\n2024,40,12,80,11,60,H,0\n"
-    results += "2019,136,13,80,12,60,N,0\n2024,50,12,80,13,60,H,0\n2024,136,11,70,12,60,N,0\n2024,138,13,66,11,55,N,1\n"
+    results += "2019,136,13,80,12,60,N,0\n"
+    results += "2024,50,12,80,13,60,H,0\n2024,136,11,70,12,60,N,0\n2024,138,13,66,11,55,N,1\n"
     tables = project.tables("l.csv", "--results", project.write("r.csv", results))
     assert (tables["scores"][0]["n"], tables["scores"][0]["brier"]) == (2, pytest.approx((0.09 + 0.36) / 2))
     assert read_dataset(Sources([project.folder / "l.csv"]), Reading()).ledger["neutral"].all()

@@ -66,7 +66,7 @@ def _day(text: str, order: str) -> np.datetime64:
 
 def _year_month_day(text: str, order: str) -> tuple[str, str, str]:
     """Raises ValueError where the text has too many numbers or too few."""
-    compact = re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text)
+    compact = re.fullmatch(r"(\d{4})(\d\d)(\d\d)(?:\.0+)?", text)
     numbers = list(compact.groups()) if compact else re.findall(r"\d+", text)
     months = [str(number) for number, name in enumerate(MONTHS, 1) if name in text]
     if len(months) == 1 and len(numbers) == 2:
