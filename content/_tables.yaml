@@ -116,10 +116,10 @@ all_competitions:
   caption: Each name leads to that competition's own pages.
   columns: [[competition, Competition, text], [answer, "Trusted?", verdict], [flaw, Worst clear fault, word], [market, Against the market, verdict], [n, Games, count]]
 scoreboard:
-  caption: All but the rank and the gap are of each entry's own games. A draw counts as a winner missed, and pushes are left out.
-  columns: [[name, Entry, text], [rank, Rank, count], [gap, Gap, signed_score], [n, Games, count], [winners_share, Winners picked, percent], [ats, Against the spread, label], [ats_share, Covered, percent], [mae, MAE, fixed2], [log_loss, Log-loss, fixed4], [total_mae, MAE of totals, fixed2]]
+  caption: All but the rank and the gap are of each entry's own games. A level result counts as a winner missed, and pushes are left out.
+  columns: [[name, Entry, text], [rank, Rank, count], [gap, Gap, signed_score], [mae, MAE, fixed2], [log_loss, Log-loss, fixed4], [winners_share, Winners picked, percent], [ats_share, Against the spread, percent], [ats, Won–lost, label], [total_mae, MAE of totals, fixed2], [n, Games, count]]
 model_scores:
-  caption: Every settled game. A draw counts as a winner missed.
+  caption: Every settled game. A level result counts as a winner missed.
   columns: [[competition, Competition, text], [name, Model, text], [n, Games, count], [winners_share, Winners picked, percent], [mae, MAE, fixed2], [log_loss, Log-loss, fixed4], [total_mae, MAE of totals, fixed2]]
 snapshots:
   caption: Newest first, with the headline figures as they stood. The CSV has each hash in full.
@@ -148,9 +148,9 @@ teams_of_chances:
   caption: From the most overrated to the most underrated. The CSV has every team.
   columns: [[team, Team, text], [verdict, Verdict, verdict], [bias, Bias, signed_points], [n, Games, count], [won, Won, count], [lost, Lost, count]]
 returns:
-  caption: One unit a bet. Only one size of edge is judged, since the luckiest of several would look like skill.
+  caption: One unit a bet, with edges in percentage points. Only one size of edge is judged, since the luckiest of several would look like skill.
   group: [[about, Bets on, text]]
-  columns: [[edge, "Edge, in points", label], [verdict, Verdict, verdict], [n, Bets, count], [profit, Profit, signed1], [yield, Yield, percent], [yield, 95% interval, percent_span], [drawdown, Largest drawdown, fixed1]]
+  columns: [[edge, Edge, label], [verdict, Verdict, verdict], [n, Bets, count], [profit, Profit, signed1], [yield, Yield, percent], [yield, 95% interval, percent_span], [drawdown, Largest drawdown, fixed1]]
 question_scores:
   caption: The simple guess gives every game the share of these games in which it happened. Lower is better.
   columns: [[about, Question, text], [verdict, Against the guess, verdict], [log_loss, Log-loss, fixed4], [base_rate_log_loss, The guess's, fixed4], [brier, Brier, fixed4], [n, Games, count]]

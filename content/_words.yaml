@@ -84,9 +84,6 @@ plain:
   market.mixed: the market
   early: Early games
   later: Later games
-  ranked_by.log_loss: log-loss
-  ranked_by.mae: MAE
-  ranked_by.total_mae: the MAE of totals
   # Figures
   rmse: RMSE
   sd_z: sd(z)

@@ -89,7 +89,9 @@ def breakdowns(rows: Rows) -> Drawing:
     for place, (_, row) in enumerate(shown):
         name, value = printable(row["group"]), scale * row[column]
         labels.append({"y": place, "label": name if len(name) <= MAX_LABEL else name[: MAX_LABEL - 1] + "…"})
-        points["usual" if row["evidence"] == "none" else "weak"].append(
+        # A group may be a weak spot in the column that is not drawn.
+        is_weak = row["evidence"] != "none" and (row["verdict"] == "worse") == (column == "market_gap")
+        points["weak" if is_weak else "usual"].append(
             {"x": value, "y": place, "note": f"{name}: {value:+.3g}"}
             | {end: scale * row[f"{column}_{end}"] for end in ("low", "high")}
         )

@@ -56,12 +56,13 @@ def entries_of(one: Slice) -> Iterator[Entry]:
 
 def market_lines(games: Games) -> dict[Kind, Scored]:
     """The opening and the closing consensus, each scored as a model is. Its rows are those of the matches."""
-    if not games.market.is_priced.any():
+    if not len(games.market.quote_status):
         return {}
-    matches = games.matches.assign(margin_sigma=np.nan, total_sigma=np.nan)
+    matches, every = games.matches.assign(margin_sigma=np.nan), np.arange(len(games.matches))
     return {
-        kind: Scored(with_market_forecasts(matches, at), games.market, games.scoring, np.arange(len(matches)))
+        kind: Scored(with_market_forecasts(matches, at), games.market, games.scoring, every)
         for kind, at in ((Kind.CLOSING, games.market.close), (Kind.OPENING, games.market.open))
+        if not all(np.isnan(values).all() for values in (at.margin, at.chances[f.HOME], at.total))
     }
 
 
@@ -69,8 +70,10 @@ def line_entries(lines: dict[Kind, Scored], rivals: list[Slice]) -> Iterator[Ent
     """On the settled games that some model forecast."""
     if not lines:
         return
-    matches = np.unique(np.concatenate([one.settled.match for one in rivals]))
-    matches = matches[lines[Kind.CLOSING].market.is_priced[matches]]
+    is_forecast = np.zeros(len(rivals[0].settled.market.is_priced), bool)
+    for one in rivals:
+        is_forecast[one.settled.match] = True
+    matches = np.flatnonzero(is_forecast & rivals[0].settled.market.is_priced)
     for kind, line in lines.items():
         if kind == Kind.CLOSING and any(one.model == f.MARKET_MODEL for one in rivals):
             continue
@@ -79,5 +82,5 @@ def line_entries(lines: dict[Kind, Scored], rivals: list[Slice]) -> Iterator[Ent
         # A figure of one game would give away its line.
         if forecasts.any() and 1 not in forecasts.sum(axis=1):
             yield Entry(
-                f"{kind} line", kind, f.MARKET_MODEL, games.take(np.flatnonzero(forecasts.any(axis=0)))
+                f"{kind} line", kind, f.MARKET_MODEL, games.take(np.asarray(forecasts.any(axis=0)))
             )

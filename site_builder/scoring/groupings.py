@@ -55,9 +55,11 @@ def _by_team(scored: Scored) -> Groups:
 
 
 def _by_month(scored: Scored) -> Coded:
-    """Of the year, so that each season's November is one group."""
+    """Of the year, so that each season's November is one group. They start from the first game's."""
     day, distinct = pd.factorize(local_days(scored))
-    return np.append(distinct.astype("datetime64[M]").astype(np.intp) % 12, -1)[day], MONTHS
+    months = distinct.astype("datetime64[M]").astype(np.intp) % 12
+    first = int(months[0]) if len(months) else 0
+    return np.append((months - first) % 12, -1)[day], MONTHS[first:] + MONTHS[:first]
 
 
 def _by_games_played(scored: Scored) -> Coded:

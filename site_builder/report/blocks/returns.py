@@ -81,7 +81,13 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         tested.append(by_edge[tested_edge])
         yield from (by_edge[edge] for edge in sorted(by_edge))
     if tested:
-        first = min(tested, key=lambda row: (list(Evidence).index(row.evidence or Evidence.NONE), -row.n))
+        first = min(
+            tested,
+            key=lambda row: (
+                list(Evidence).index(row.evidence or Evidence.NONE),
+                row.verdict == Verdict.TOO_FEW_GAMES,
+            ),
+        )
         first.leads = True
         if first.yield_.n >= MIN_GAMES_FOR_VERDICT:
             yield from _running(first.market, markets[first.market].over(tested_edge), len(markets))
@@ -143,7 +149,9 @@ def _judge(row: Returns, picks: int) -> None:
 
 
 def _running(market: str, bets: Bets, picks: int) -> Iterator[RunningProfit]:
-    newest_first = np.arange(len(bets), FEWEST_POOLED - 1, -max(len(bets) // MAX_POINTS + 1, FEWEST_POOLED))
+    newest_first = np.arange(
+        len(bets), MIN_GAMES_FOR_VERDICT - 1, -max(len(bets) // MAX_POINTS + 1, FEWEST_POOLED)
+    )
     counts = newest_first[may_show_profit((bets.profit > 0).cumsum()[newest_first - 1].tolist())][::-1]
     profit, luck = running_total(bets.profit, counts, ALPHA / picks)
     expected, variance = (values.cumsum()[counts - 1] for values in (bets.expected, bets.variance))
