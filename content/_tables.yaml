@@ -129,21 +129,21 @@ latest_changes:
   columns: [[figure, Figure, word], [before, Before, fixed4], [after, After, fixed4], [move, Change, signed_score]]
 breakdowns:
   caption: Every settled game. A group needs 30 games to be judged, and 30 outside it.
-  columns: [[group, Group, text], [verdict, Weak spot, verdict], [n, Games, count], [bias, Bias, signed2], [market_gap, Gap to market, signed3], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
+  columns: [[group, Group, text], [verdict, Weak spot, verdict], [bias, Bias, signed2], [market_gap, Gap to market, signed3], [n, Games, count], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
 breakdown_groups:
   caption: Every settled game, divided in each way.
   group: [[by, By, text]]
-  columns: [[group, Group, text], [verdict, Weak spot, verdict], [n, Games, count], [bias, Bias, signed2], [market_gap, Gap to market, signed3], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
+  columns: [[group, Group, text], [verdict, Weak spot, verdict], [bias, Bias, signed2], [market_gap, Gap to market, signed3], [n, Games, count], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
 teams:
   caption: From the most overrated to the most underrated. The CSV has every team.
   columns: [[team, Team, text], [verdict, Verdict, verdict], [bias, Bias, signed2], [n, Games, count], [won, Won, count], [lost, Lost, count]]
 breakdowns_of_chances:
   caption: Every settled game. A group needs 30 games to be judged, and 30 outside it.
-  columns: [[group, Group, text], [verdict, Weak spot, verdict], [n, Games, count], [bias, Bias, signed_points], [market_gap, Gap to market, signed3], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
+  columns: [[group, Group, text], [verdict, Weak spot, verdict], [bias, Bias, signed_points], [market_gap, Gap to market, signed3], [n, Games, count], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
 breakdown_groups_of_chances:
   caption: Every settled game, divided in each way.
   group: [[by, By, text]]
-  columns: [[group, Group, text], [verdict, Weak spot, verdict], [n, Games, count], [bias, Bias, signed_points], [market_gap, Gap to market, signed3], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
+  columns: [[group, Group, text], [verdict, Weak spot, verdict], [bias, Bias, signed_points], [market_gap, Gap to market, signed3], [n, Games, count], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
 teams_of_chances:
   caption: From the most overrated to the most underrated. The CSV has every team.
   columns: [[team, Team, text], [verdict, Verdict, verdict], [bias, Bias, signed_points], [n, Games, count], [won, Won, count], [lost, Lost, count]]

@@ -81,6 +81,4 @@ def line_entries(lines: dict[Kind, Scored], rivals: list[Slice]) -> Iterator[Ent
         forecasts = ~np.isnan([games.log_loss, games.error, games.total_error])
         # A figure of one game would give away its line.
         if forecasts.any() and 1 not in forecasts.sum(axis=1):
-            yield Entry(
-                f"{kind} line", kind, f.MARKET_MODEL, games.take(np.asarray(forecasts.any(axis=0)))
-            )
+            yield Entry(f"{kind} line", kind, f.MARKET_MODEL, games.take(np.asarray(forecasts.any(axis=0))))

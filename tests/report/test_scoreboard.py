@@ -102,3 +102,10 @@ def test_prediction_tracker(real_data):
         for name, row in systems.iterrows()
     ]
     assert gaps == sorted(gaps) and board.index[0] == "closing line"
+
+
+def test_a_finished_tournament_has_no_favourite(project, league):
+    chances = '{"runs": 100, "rounds": ["Final", "Winner"], "teams": {"Spain": [1, 1], "Italy": [1, 0]}}'
+    project.ok("build", project.write("l.csv", league), "--tournament", project.write("t.json", chances))
+    page = page_text("site/models.html")
+    assert "Spain reached the last stage" in page and "favourite" not in page and "Monte Carlo" not in page

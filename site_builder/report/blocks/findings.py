@@ -22,8 +22,8 @@ from site_builder.stats.statistics import difference, mean, sd
 # Of sd(z), for each game, when z is a standard Gaussian.
 HONEST_SD_VARIANCE = 0.5
 # Among flaws that are equally sure. A weak spot is often an echo of a fault in the whole record, and
-# trailing the market is the usual lot of a sound model.
-URGENCY = {Topic.SKILL: 0, Topic.WEAK_SPOT: 2, Topic.MARKET: 3}
+# trailing the market is the usual lot of a sound model. A profit is the noisiest evidence of all.
+URGENCY = {Topic.SKILL: 0, Topic.WEAK_SPOT: 2, Topic.MARKET: 3, Topic.RETURNS: 4}
 
 
 def rows(draft: Draft) -> Iterator[TypedRow]:

@@ -64,7 +64,9 @@ def rows(games: Games) -> Iterator[tuple[str, str, Standing]]:
             competitions.setdefault(one.competition, []).append(one)
     lines = market_lines(games)
     for competition, rivals in competitions.items():
-        entries = [*(entry for one in rivals for entry in entries_of(one)), *line_entries(lines, rivals)]
+        entries = [entry for one in rivals for entry in entries_of(one) if entry.losses]
+        scored = {metric for entry in entries for metric in entry.losses}
+        entries += [line for line in line_entries(lines, rivals) if scored & line.losses.keys()]
         board = {entry: _record(entry) for entry in entries}
         yardstick = choose_yardstick(entries) if len(entries) > 1 else None
         for entry in entries:
