@@ -159,4 +159,4 @@ def _by_other_spelling(sheet: Sheet, column: int, sides: Sides) -> Floats:
             is_home, is_away = (always[cell] == {team} for team in (home, away))
         return np.nan if is_home == is_away else f.HOME if is_home else f.AWAY
 
-    return np.take(np.array([side(*row) for row in distinct], float), codes)
+    return np.asarray(np.array([side(*row) for row in distinct], float)[codes])
