@@ -16,7 +16,7 @@ from site_builder.site.publish import INVENTORY, publish
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
 OLD = {"index.html": b"old", "data/stale.csv": b"1"}
-GAMES = "pred_margin,actual_margin\n" + "".join(f"{n / 10},{n % 7}\n" for n in range(90))
+GAMES = "pred_margin,actual_margin\n" + "".join(f"{n / 10},{n % 7 - 2}\n" for n in range(90))
 # The moment of death is counted in calls to the file system, so it does not depend on the machine's speed.
 KILLER = """
 import os, signal, sys

@@ -100,9 +100,9 @@ def test_score_corrections_do_not_push_a_rewritten_forecast_off_the_page(project
 
 
 def bad_record():
-    """Forty games in which the favourite, given 90%, loses. The first is still open."""
-    ledger = games(days=20, per_day=2).assign(
-        p_home=0.9 + np.arange(40) / 1000, home_score=60.0, model="mine"
+    """Twenty games in which the favourite, given 90%, loses."""
+    ledger = games(days=10, per_day=2).assign(
+        p_home=0.9 + np.arange(20) / 1000, home_score=60.0, model="mine"
     )
     return ledger.drop(columns=["pred_margin", "margin_sigma"])
 

@@ -29,13 +29,15 @@ def hindsight(ledger):
 def test_deleted_losers_still_count_and_are_overdue(project):
     ledger = games(days=49)
     seal_at(project, BEFORE, known_at(ledger, BEFORE))
-    winners = ledger[~is_loser(ledger)]
+    # With no loser at all, the file would be stopped as too good to be true.
+    is_deleted = is_loser(ledger) & (is_loser(ledger).cumsum() > 5)
+    winners = ledger[~is_deleted]
     assert (
         f"{147 - len(winners)} sealed forecast(s) are not in these files"
         in seal_at(project, AFTER, winners).err
     )
     summary = project.tables()["summary"][0]
-    assert (summary["n_rows"], summary["n_overdue"]) == (147, is_loser(ledger).sum())
+    assert (summary["n_rows"], summary["n_overdue"]) == (147, is_deleted.sum())
     # Their results, from anywhere, settle them.
     seal_at(
         project,
