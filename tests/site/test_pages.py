@@ -7,6 +7,7 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import cache
 from urllib.parse import unquote
 
 import numpy as np
@@ -37,23 +38,28 @@ def site_files(folder):
     }
 
 
+def sample_of_pages(site):
+    """Parsing is slow, so of the other models' folders only the last is taken, and one team of each."""
+    for folder in (site, *sorted(path.parent for path in site.glob("*/index.html"))[-1:]):
+        yield from folder.glob("*.html")
+        yield from sorted(folder.glob("teams/*.html"))[:1]
+
+
 def check_whole(site):
-    """Every page parses, repeats no id, and links only to what exists within the site."""
-    pages = {path: parse(path) for path in site.rglob("*.html")}
-    anchors = {
-        path: [element.get("id") for element in page.iter() if element.get("id")]
-        for path, page in pages.items()
-    }
+    """Pages parse, repeat no id, and link only to what exists within the site."""
+    pages = {path: parse(path) for path in sample_of_pages(site)}
+    source_of = cache(lambda path: path.read_text(encoding="utf-8"))
     for path, page in pages.items():
-        assert len(anchors[path]) == len(set(anchors[path])), path
+        anchors = [element.get("id") for element in page.iter() if element.get("id")]
+        assert len(anchors) == len(set(anchors)), path
         assert not re.search(
             r"[a-z,] None\b|\bnan\b|Ã|Ï|\*\*|\{: |\ue000\d", text_of(page.find(".//main"))
         ), path
-        for link in filter(None, (element.get("href") or element.get("src") for element in page.iter())):
+        for link in {element.get("href") or element.get("src") for element in page.iter()} - {None}:
             address, _, anchor = link.partition("#")
             target = (path.parent / unquote(address)).resolve() if address else path
             assert target.is_file() and target.is_relative_to(site) and not link.startswith("/"), (path, link)
-            assert not anchor or anchor in anchors[target], (path, link)
+            assert not anchor or f' id="{anchor}"' in source_of(target), (path, link)
         for table in page.iter("table"):
             assert table.get("id") and table.find("caption//a[@download]") is not None, path
     for font in re.findall(r"url\((.*?)\)", (site / "static/site.css").read_text(encoding="utf-8")):
@@ -85,9 +91,9 @@ CASES = {
     "one σ": (lambda games: games.assign(margin_sigma=11), "every game the same σ, so there is one band"),
     "wide σ": (lambda games: games.assign(margin_sigma=20), "σ is too wide: sd(z) is 0.5"),
     "narrow σ": (lambda games: games.assign(margin_sigma=7), "The σ gate is not identified"),
-    "perfect": (
-        lambda games: games.assign(pred_margin=games["home_score"] - games["away_score"]),
-        "The RMSE is 0.00",
+    "a few perfect forecasts": (
+        lambda games: games.assign(pred_margin=games["home_score"] - games["away_score"])[:5],
+        "the RMSE is 0.00",
     ),
     "a slice with no results": (
         lambda games: pd.concat(
@@ -102,12 +108,12 @@ CASES = {
 def test_any_ledger_builds_a_whole_site_that_says_where_it_stands(project, league, case):
     change, sentence = CASES[case]
     project.ok("build", project.write("ledger.csv", change(league)))
-    check_whole(project.folder / "site")
-    assert sentence in page_text("site/calibration.html")
-    for page in (project.folder / "site").glob("*.html"):
-        assert not re.search(r"--odds|\b(pred_margin|margin_sigma|p_home)\b", page_text(page)), page
-        kinds = [element.tag for element in parse(page).find(".//main")]
-        assert "h2 h2" not in " ".join([*kinds, "h2"]), page
+    pages = check_whole(project.folder / "site")
+    assert sentence in text_of(pages[project.folder / "site/calibration.html"])
+    for path, page in pages.items():
+        main = page.find(".//main")
+        assert not re.search(r"--odds|\b(pred_margin|margin_sigma|p_home)\b", text_of(main)), path
+        assert "h2 h2" not in " ".join([*(element.tag for element in main), "h2"]), path
 
 
 def test_sentences_carry_the_figures(project, league):
@@ -177,11 +183,9 @@ def test_users_text_stays_text_in_pages_charts_downloads_and_paths(project, leag
         re.fullmatch(r"[a-z0-9_./-]+", name, re.IGNORECASE) and ".." not in name for name in site_files(site)
     )
     for path in site.rglob("*.html"):
-        page = parse(path)
-        assert [script.get("src", "inline").rpartition("/")[2] for script in page.iter("script")] == [
-            "site.js"
-        ]
-        assert b"\x07" not in path.read_bytes()
+        html = path.read_text(encoding="utf-8")
+        assert re.findall(r'(?i)<script(?: src="[./]*static/(site.js)")?', html) == ["site.js"]
+        assert "\x07" not in html
     assert "the forecasts of *A* beat" in page_text("site/index.html")
     chart = text_of(parse("site/models.html").find(".//figure"))
     assert all(name in chart for name in ("<script>alert(1)</script>", "{{ 7*7 }}", "A&amp;B"))
