@@ -14,11 +14,14 @@ def run(given: Namespace) -> None:
     with Studio() as studio:
         from site_builder.cli.options import settings_for_source
         from site_builder.pipeline import build
-        from site_builder.snapshot.read import files_have_changed
 
         settings = settings_for_source(given)
         build(PROJECT, given.source, settings, given.out, studio)
-    if not given.source and files_have_changed(PROJECT, settings.reading):
+    if given.source or not settings.reading.ledger:
+        return
+    from site_builder.snapshot.inputs import files_have_changed
+
+    if files_have_changed(PROJECT, settings.reading):
         log.warning(
             "Warning: your files are newer than the snapshot, and the site does not show the changes. "
             "Run `site-builder snapshot`, then build again."

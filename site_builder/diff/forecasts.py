@@ -8,10 +8,10 @@ from site_builder.ingest.matching.join import turned
 from site_builder.schema import fields as f
 from site_builder.scoring.games import Games
 from site_builder.scoring.statuses import NOT_SETTLED
+from site_builder.snapshot.datasets import comparable_ledgers
 from site_builder.snapshot.manifest import Rename
 from site_builder.snapshot.pairing import pair_matches, turned_matches
 from site_builder.snapshot.renames import with_new_names
-from site_builder.snapshot.tables import comparable_ledgers
 from site_builder.stats import Bools, Ints
 
 # A spreadsheet rounds the last digits of whatever it saves.

@@ -19,6 +19,7 @@ from site_builder.scoring.games import join_games
 from site_builder.sealing.draft import Draft
 from site_builder.snapshot import Snapshot
 from site_builder.snapshot.carry import Carried
+from site_builder.snapshot.datasets import SEALED_MATCH
 from site_builder.snapshot.manifest import (
     FORMAT,
     Amendment,
@@ -30,7 +31,6 @@ from site_builder.snapshot.manifest import (
     new_names,
 )
 from site_builder.snapshot.preregistration import PREREGISTRATION
-from site_builder.snapshot.tables import SEALED_MATCH
 
 MOST_SUGGESTIONS = 40
 # These say only how today's files compare with the record, and would be counted again each day.
@@ -79,6 +79,7 @@ def account_of(draft: Draft, files: dict[str, bytes], scoring: Scoring) -> Manif
         renames=tuple(carried.renames if carried else ()),
         settings=sealed_settings(scoring),
         settings_changed=settings_changed(previous, scoring),
+        aliases=dict(snapshot.dataset.aliases),
         suggested_aliases=dict(list(snapshot.dataset.suggested_aliases.items())[:MOST_SUGGESTIONS]),
         totals=dict(totals(sealed.history if sealed else ()) + found.counts + lasting),
         amendments=(previous.amendments if previous else ()) + found.amendments,

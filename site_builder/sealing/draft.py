@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from site_builder.errors import InputError, quietly, quoted, suggest
+from site_builder.ingest.files import Sources
 from site_builder.ingest.read import read_dataset
 from site_builder.project.settings import Scoring, Settings
 from site_builder.schema import fields as f
@@ -19,10 +20,11 @@ from site_builder.snapshot import Snapshot
 from site_builder.snapshot.bundle import bundle_folders, folder_name
 from site_builder.snapshot.carry import NEVER_COUNTS, Carried, carry_forward
 from site_builder.snapshot.carry_facts import Rules
+from site_builder.snapshot.datasets import in_order
 from site_builder.snapshot.fixtures import read_beside
+from site_builder.snapshot.inputs import input_paths, inputs_hash
 from site_builder.snapshot.manifest import Manifest, id_of
-from site_builder.snapshot.read import file_sources, inputs_hash, load_bundle
-from site_builder.snapshot.tables import in_order
+from site_builder.snapshot.read import load_bundle
 from site_builder.snapshot.tournament_chances import read_tournament
 
 log = logging.getLogger(__name__)
@@ -84,8 +86,8 @@ def draft_snapshot(project: Path, request: Request, settings: Settings) -> Draft
         sealed = load_bundle(earlier[-1], options) if earlier else None
     previous = sealed.history[-1].manifest if sealed else None
 
-    sources = file_sources(project, request.files, options)
-    inputs = inputs_hash(project, sources, options)
+    sources = Sources(*input_paths(project, request.files, options))
+    inputs = inputs_hash(project, request.files, options)
     dataset = read_beside(sealed.dataset, sources, options) if sealed else read_dataset(sources, options)
     # The clock is read after the files, so that a snapshot is never older than what it holds.
     now = _now()

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from site_builder.errors import InputError, quoted
@@ -34,7 +35,7 @@ class Bundle:
         """The files of the ledger, the odds, the tournament or the pre-registration, in order."""
         return [self.path(name) for name in self.manifest.files if name.startswith((stem, f"{PARTS}/{stem}"))]
 
-    @property
+    @cached_property
     def snapshots(self) -> Path:
         return self.folder.parent if FOLDER_NAME.fullmatch(self.folder.name) else self.folder.resolve().parent
 

@@ -12,20 +12,20 @@ from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset
 from site_builder.snapshot.carry_facts import Rules, has_started, with_agreed_facts
 from site_builder.snapshot.carry_quotes import carried_quotes
-from site_builder.snapshot.fixtures import with_distinct_ids
-from site_builder.snapshot.likeness import UNKNOWN, forecast_codes
-from site_builder.snapshot.manifest import Rename
-from site_builder.snapshot.pairing import pair_matches, turned_matches
-from site_builder.snapshot.renames import with_new_names
-from site_builder.snapshot.tables import (
+from site_builder.snapshot.datasets import (
     SEALED_MATCH,
-    TEAMS,
     comparable,
     in_order,
     renamed,
     with_quotes_joined,
     with_sides_turned,
 )
+from site_builder.snapshot.fixtures import with_distinct_ids
+from site_builder.snapshot.likeness import UNKNOWN, forecast_codes
+from site_builder.snapshot.manifest import Rename
+from site_builder.snapshot.pairing import pair_matches, turned_matches
+from site_builder.snapshot.renames import with_new_names
+from site_builder.snapshot.tables import TEAMS
 from site_builder.stats import Bools, Ints
 
 SLOT = ["match", "model"]

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from site_builder.schema import fields as f
-from site_builder.snapshot.tables import SEALED_MATCH
+from site_builder.snapshot.datasets import SEALED_MATCH
 from site_builder.stats import Bools
 
 # These sort games into tables, so they are fixed before anyone knows how the game went.

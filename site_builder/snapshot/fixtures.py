@@ -12,8 +12,8 @@ from site_builder.ingest.read import read_checked
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset, one_row_a_match
+from site_builder.snapshot.datasets import SEALED_MATCH, comparable
 from site_builder.snapshot.pairing import pair_matches
-from site_builder.snapshot.tables import SEALED_MATCH, comparable
 from site_builder.stats import Bools
 
 log = logging.getLogger(__name__)

@@ -115,6 +115,8 @@ class Manifest(Entry):
     renames: tuple[Rename, ...] = ()
     settings: dict[str, Any] = field(default_factory=dict)
     settings_changed: tuple[SettingChange, ...] = ()
+    # Those that the rows were spelt by, so that opening them need not apply the same again.
+    aliases: dict[str, str] = field(default_factory=dict)
     suggested_aliases: dict[str, str] = field(default_factory=dict)
     # These cover the whole record, so that pruning loses none of them.
     totals: dict[str, int] = field(default_factory=dict)

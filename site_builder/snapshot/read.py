@@ -1,37 +1,33 @@
-"""Opening a SOURCE: a snapshot id, a bundle folder, or files."""
+"""Opening a SOURCE: a snapshot id, a bundle folder, or files.
 
-import hashlib
-import logging
+What reads and matches users' files is imported only when it is needed, which for most snapshots is never.
+"""
+
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-
-import pandas as pd
+from typing import TYPE_CHECKING
 
 from site_builder.errors import InputError, printable, suggest
-from site_builder.ingest.files import Source, Sources
-from site_builder.ingest.formats.folders import data_files
-from site_builder.ingest.matching.unjoined import report_misses
-from site_builder.ingest.read import read_dataset
 from site_builder.project.settings import Reading
-from site_builder.schema.dataset import Dataset, one_row_a_match
+from site_builder.schema.dataset import Dataset
 from site_builder.snapshot import Snapshot
 from site_builder.snapshot.bundle import (
     FOLDER_NAME,
+    Bundle,
     bundle_folders,
     chain,
     file_faults,
-    file_hash,
     folder_name,
     read_bundle,
 )
-from site_builder.snapshot.data_time import time_of
 from site_builder.snapshot.preregistration import PREREGISTRATION, read_preregistration
-from site_builder.snapshot.tables import in_order, read_tables, with_aliases
+from site_builder.snapshot.tables import read_tables
 from site_builder.snapshot.tournament_chances import read_tournament
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    from site_builder.ingest.files import Sources
 
 
 def find_bundle(project: Path, source: str) -> Path | None:
@@ -70,40 +66,22 @@ def choose_bundle(project: Path, source: Sequence[str]) -> Path | None:
 def open_source(project: Path, source: Sequence[str], options: Reading) -> Snapshot:
     if bundle := choose_bundle(project, source):
         return load_bundle(bundle, options)
-    return read_unsealed(project, file_sources(project, source, options), options)
+    from site_builder.ingest.files import Sources
+    from site_builder.snapshot.inputs import input_paths
 
-
-def file_sources(project: Path, ledger: Sequence[str], options: Reading) -> Sources:
-    if not (ledger or options.ledger):
-        raise InputError(
-            "There is nothing to read. Name your file, as in `site-builder build forecasts.csv`, "
-            "or set `ledger:` in site.yaml."
-        )
-    return Sources(
-        *(
-            [project / name for name in names]
-            for names in (ledger or options.ledger, options.odds, options.results)
-        )
-    )
+    return read_unsealed(project, Sources(*input_paths(project, source, options)), options)
 
 
 def load_bundle(folder: Path, options: Reading) -> Snapshot:
     bundle = read_bundle(folder)
     if faults := file_faults(bundle):
         raise InputError(*faults)
-    manifest, dataset = bundle.manifest, read_tables(bundle.paths("ledger"), bundle.paths("odds"))
-    if manifest.format == 1:
-        dataset = _as_format_1_was_read(dataset, options)
-    else:
-        suggested = {
-            name: to for name, to in manifest.suggested_aliases.items() if name not in options.aliases
-        }
-        dataset = with_aliases(replace(dataset, suggested_aliases=suggested), options.aliases)
+    manifest = bundle.manifest
     promised = next((read_preregistration(path, None) for path in bundle.paths("preregistration")), None)
     return Snapshot(
         manifest.time,
         bundle.sha256,
-        dataset,
+        _dataset(bundle, options.aliases),
         promised and promised.renamed(manifest.former_models),
         next(map(read_tournament, bundle.paths("tournament")), None),
         chain(bundle),
@@ -111,65 +89,30 @@ def load_bundle(folder: Path, options: Reading) -> Snapshot:
     )
 
 
-def _as_format_1_was_read(dataset: Dataset, options: Reading) -> Dataset:
-    """0.1.0 sorted the rows again on opening them, and only then suggested aliases."""
-    dataset = with_aliases(in_order(dataset), options.aliases)
-    loose = dataset.quotes[dataset.quotes["match"] < 0]
-    if loose.empty:
+def _dataset(bundle: Bundle, aliases: Mapping[str, str]) -> Dataset:
+    dataset = read_tables(bundle.paths("ledger"), bundle.paths("odds"))
+    suggested = {name: to for name, to in bundle.manifest.suggested_aliases.items() if name not in aliases}
+    dataset = replace(dataset, aliases=aliases, suggested_aliases=suggested)
+    if bundle.manifest.format > 1 and dict(aliases) in ({}, bundle.manifest.aliases):
         return dataset
-    what = f"{len(loose):,} of {len(dataset.quotes):,} quotes join no match"
-    return replace(dataset, suggested_aliases=report_misses(loose, one_row_a_match(dataset.ledger), what))
+    from site_builder.snapshot.datasets import as_format_1_was_read, with_aliases
+
+    return (as_format_1_was_read if bundle.manifest.format == 1 else with_aliases)(dataset, aliases)
 
 
-def read_unsealed(project: Path, sources: Sources, options: Reading) -> Snapshot:
+def read_unsealed(project: Path, sources: "Sources", options: Reading) -> Snapshot:
+    from site_builder.ingest.read import read_dataset
+    from site_builder.snapshot.data_time import time_of
+    from site_builder.snapshot.inputs import hash_of
+
     dataset = read_dataset(sources, options)
     promised = project / PREREGISTRATION
     return Snapshot(
         options.as_of or time_of(dataset),
-        _hash_of([*sources.ledger, *sources.results, *sources.odds]),
+        hash_of([*sources.ledger, *sources.results, *sources.odds]),
         dataset,
         read_preregistration(promised, dataset.ledger["model"].cat.categories.tolist())
         if promised.exists()
         else None,
         read_tournament(project / options.tournament) if options.tournament else None,
     )
-
-
-def inputs_hash(project: Path, sources: Sources, options: Reading) -> str:
-    """Of every file that a snapshot would read."""
-    others = [project / name for name in (PREREGISTRATION, options.tournament) if name]
-    return _hash_of([*sources.ledger, *sources.results, *sources.odds, *others])
-
-
-def files_have_changed(project: Path, options: Reading) -> bool:
-    """Whether the files that site.yaml names differ from those that the latest snapshot read."""
-    folders = bundle_folders(project / "snapshots")
-    if not (folders and options.ledger):
-        return False
-    sources = file_sources(project, (), options)
-    try:
-        manifest = read_bundle(folders[-1]).manifest
-        files = [
-            file
-            for name in (*options.ledger, *options.results, *options.odds)
-            for file in data_files(project / name)
-        ]
-        if manifest.inputs is None:
-            sealed_at = (folders[-1] / "manifest.json").stat().st_mtime
-            return any(file.stat().st_mtime > sealed_at for file in files)
-        return bool(files) and inputs_hash(project, sources, options) != manifest.inputs
-    except (InputError, OSError):
-        return False
-
-
-def _hash_of(sources: Sequence[Source]) -> str:
-    """One file's own hash, or the hash of several files' hashes."""
-    hashes = [
-        file_hash(path) for source in sources if isinstance(source, Path) for path in data_files(source)
-    ]
-    hashes += [
-        hashlib.sha256(pd.util.hash_pandas_object(source.astype("str")).to_numpy()).hexdigest()
-        for source in sources
-        if isinstance(source, pd.DataFrame)
-    ]
-    return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()

@@ -22,7 +22,8 @@ from records import (
 
 from site_builder.project.settings import Reading, load_settings
 from site_builder.sealing import preview
-from site_builder.snapshot.read import files_have_changed, load_bundle
+from site_builder.snapshot.inputs import files_have_changed
+from site_builder.snapshot.read import load_bundle
 
 BEFORE, MIDWAY, NEXT_DAY, AFTER = (
     "2026-02-27T12:00",

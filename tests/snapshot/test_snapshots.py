@@ -1,6 +1,8 @@
 import hashlib
 import json
 import shutil
+import subprocess
+import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -8,7 +10,9 @@ import pytest
 from records import games, known_at, latest, seal_at
 
 from examples.simulate import simulate_ledger, simulate_odds
+from site_builder.project.settings import Reading
 from site_builder.snapshot import parts
+from site_builder.snapshot.read import load_bundle
 
 GAMES = """match_id,kickoff,home,away,pred_margin,margin_sigma,home_score,away_score
 G1,2026-03-01T18:00Z,Ash,Beech,3,10,70,60
@@ -67,6 +71,23 @@ def test_snapshot_gives_the_figures_of_its_files_and_holds_no_private_column(pro
     assert project.tables() == project.tables(*files, "--as-of", "2026-03-10T12:00Z")
     stored = b"".join(contents(project.folder / "snapshots").values())
     assert not any(private in stored for private in (b"hush", b"my_notes", b"my_stake", b"true_margin"))
+
+
+def test_opening_a_snapshot_runs_nothing_that_reads_users_files(project):
+    project.write("site.yaml", "aliases: {Beech: Birch}")
+    sealed(project, 4)
+    command = [sys.executable, "-X", "importtime", "-m", "site_builder", "report"]
+    run = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert ("Birch" in run.stdout, "site_builder.ingest" in run.stderr) == (True, False)
+
+
+def test_quotes_keep_their_match_where_two_competitions_share_an_id(project):
+    ledger = games(days=1).assign(match_id=["1", "1", "2"], competition=["Cup", "League", "League"])
+    odds = ledger[["kickoff", "home", "away"]].assign(market="spread", side="home", line=[-1.5, -2.5, -3.5])
+    seal_at(project, "2026-05-01T09:00", ledger, "--odds", project.write("o.csv", odds))
+    dataset = load_bundle(latest(), Reading()).dataset
+    homes = dataset.ledger.set_index("match")["home"][dataset.quotes["match"]]
+    assert dict(zip(homes, dataset.quotes["line"], strict=True)) == odds.set_index("home")["line"].to_dict()
 
 
 def test_long_file_of_odds_is_sealed_intact(project):
