@@ -1,12 +1,17 @@
 import json
-from contextlib import chdir
+import os
+from contextlib import chdir, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+# As the command has it. It must be set before NumPy is imported, or the workers' threads fight for the cores.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
 from examples.simulate import simulate_ledger
+from site_builder.charts.studio import Studio
 from site_builder.cli import main
 
 settings.register_profile(
@@ -67,9 +72,17 @@ class Project:
         return json.loads(self.ok("report", *arguments).out)["tables"]
 
 
+@pytest.fixture(scope="session")
+def studio():
+    with Studio() as studio:
+        yield studio
+
+
 @pytest.fixture
-def project(tmp_path, monkeypatch, capsys):
+def project(tmp_path, monkeypatch, capsys, studio):
     monkeypatch.chdir(tmp_path)
+    # Starting a studio takes longer than building a small site.
+    monkeypatch.setattr("site_builder.cli.build.Studio", lambda: nullcontext(studio))
     return Project(tmp_path, capsys)
 
 

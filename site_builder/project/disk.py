@@ -2,9 +2,7 @@
 
 import ctypes
 import hashlib
-import io
 import os
-import shutil
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
@@ -37,16 +35,18 @@ def lock(path: Path) -> Iterator[None]:
 
 
 def content_hash(content: Content) -> str:
-    digest, stream = hashlib.sha256(), _from_start(content)
-    while block := stream.read(2**20):
+    digest = hashlib.sha256()
+    for block in _blocks(content):
         digest.update(block)
     return digest.hexdigest()
 
 
-def _from_start(content: Content) -> IO[bytes]:
-    stream = io.BytesIO(content) if isinstance(content, bytes) else content
-    stream.seek(0)
-    return stream
+def _blocks(content: Content) -> Iterator[bytes]:
+    if isinstance(content, bytes):
+        yield content
+    else:
+        content.seek(0)
+        yield from iter(lambda: content.read(2**20), b"")
 
 
 @contextmanager
@@ -72,15 +72,15 @@ def scratch_file() -> Iterator[IO[bytes]]:
 
 def write_files(folder: Path, files: Mapping[str, Content], durable: bool = False) -> None:
     """`durable` files reach the disk before this returns, for what cannot be built again."""
+    for inner in {name.rpartition("/")[0] for name in files}:
+        with writing(folder / inner):
+            (folder / inner).mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        path = folder / name
-        with writing(path):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with path.open("xb") as file:
-                shutil.copyfileobj(_from_start(content), file)
-                if durable:
-                    file.flush()
-                    os.fsync(file.fileno())
+        with writing(path := folder / name), path.open("xb") as file:
+            file.writelines(_blocks(content))
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
 
 
 def replace_file(path: Path, content: bytes) -> None:

@@ -5,13 +5,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
+from operator import attrgetter
+from types import NoneType
 from typing import Any, TypeVar
 
 import msgspec
 import numpy as np
 import pandas as pd
 
-from site_builder.schema.csv_form import time_text
+from site_builder.schema.csv_form import iso_text
 from site_builder.stats import Ints
 from site_builder.stats.intervals import Interval
 
@@ -53,13 +55,18 @@ class Table:
         return columns
 
     def flatten(self, row: TypedRow, competition: str, model: str) -> Row:
-        values = [competition, model]
-        for name, kind in self.fields.items():
-            value = getattr(row, name)
-            values += (
-                map(strict, (value.value, value.low, value.high)) if kind is Interval else [strict(value)]
+        return dict(zip(self.columns, (competition, model, *map(strict, self._cells(row))), strict=True))
+
+    @cached_property
+    def _cells(self) -> Callable[[TypedRow], tuple[Any, ...]]:
+        ends = (".value", ".low", ".high")
+        return attrgetter(
+            *(
+                name + end
+                for name, kind in self.fields.items()
+                for end in (ends if kind is Interval else [""])
             )
-        return dict(zip(self.columns, values, strict=True))
+        )
 
 
 TABLES: dict[type[TypedRow], Table] = {}
@@ -89,9 +96,9 @@ def name_games(ledger: pd.DataFrame, rows: Ints) -> list[Row]:
     """The fields of `Fixture`, for each of these ledger rows."""
     if not len(rows):
         return []
-    chosen = ledger[["match_id", "home", "away", "kickoff", "kickoff_is_date"]].take(rows)
-    columns = {name: chosen[name].tolist() for name in ("match_id", "home", "away")}
-    return records(columns | {"kickoff": time_text(chosen, "kickoff").to_pylist()})
+    columns = {name: ledger[name].array.take(rows).tolist() for name in ("match_id", "home", "away")}
+    kickoffs = (ledger[name].to_numpy()[rows] for name in ("kickoff", "kickoff_is_date"))
+    return records(columns | {"kickoff": iso_text(*kickoffs).to_pylist()})
 
 
 def records(columns: Mapping[str, Any]) -> list[Row]:
@@ -101,6 +108,8 @@ def records(columns: Mapping[str, Any]) -> list[Row]:
 
 def strict(value: Any) -> Any:
     """For JSON: null for what is undefined, and "inf" for infinity."""
+    if type(value) in (str, int, bool, NoneType):
+        return value
     if isinstance(value, float):
         return float(value) if math.isfinite(value) else None if math.isnan(value) else str(float(value))
     if isinstance(value, np.generic):

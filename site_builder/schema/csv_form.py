@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
+from numpy.typing import NDArray
 
 from site_builder.errors import InputError, quoted
 from site_builder.schema import fields as f
@@ -51,14 +52,12 @@ def write_csv(table: pd.DataFrame, fields: Sequence[str], sink: Sink, always: Se
     return sink
 
 
-def time_text(table: pd.DataFrame, field: str) -> pa.Array:
-    times = table[field].to_numpy()
+def iso_text(times: f.Times, is_date: NDArray[np.bool_]) -> pa.Array:
     whole = times.astype("datetime64[s]")
     text = pa.array(whole if ((whole == times) | np.isnat(times)).all() else times, from_pandas=True).cast(
         pa.string()
     )
     stamp = pc.binary_join_element_wise(pc.binary_replace_slice(text, 10, 11, "T"), "Z", "")
-    is_date = table[f"{field}_is_date"].to_numpy()
     return (
         pc.if_else(pa.array(is_date), pc.utf8_slice_codeunits(text, 0, 10), stamp) if is_date.any() else stamp
     )
@@ -83,7 +82,7 @@ def _needs_quotes(column: pd.Series) -> bool:
 def _column(table: pd.DataFrame, field: str) -> pa.Array:
     column = table[field]
     if field in f.TIME_FIELDS:
-        return time_text(table, field)
+        return iso_text(column.to_numpy(), table[f"{field}_is_date"].to_numpy())
     if field in f.WORDS:
         return pa.array(f.WORDS[field]).take(pa.array(column, pa.int8(), from_pandas=True))
     if field in FLAGS:

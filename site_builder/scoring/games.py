@@ -9,7 +9,7 @@ import pandas as pd
 from site_builder.project.settings import Scoring
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset, one_row_a_match
-from site_builder.scoring.market import Consensus, Market, read_market
+from site_builder.scoring.market import QUOTE_STATUSES, Consensus, Market, read_market
 from site_builder.scoring.scored import Scored
 from site_builder.scoring.seasons import with_games_played, with_seasons
 from site_builder.scoring.statuses import NOT_SETTLED, SETTLED, STATUSES, statuses_of
@@ -69,6 +69,20 @@ class Games:
 
     def rivals(self, competition: str) -> list[Slice]:
         return [one for one in self.slices if one.competition == competition]
+
+    def quote_counts(self, competition: str) -> dict[str, int]:
+        """By status: the competition's quotes, and those that join no match."""
+        counts = self._quote_counts[[self.matches["competition"].cat.categories.get_loc(competition), -1]]
+        return {status: n for status, n in zip(QUOTE_STATUSES, counts.sum(axis=0).tolist(), strict=True) if n}
+
+    @cached_property
+    def _quote_counts(self) -> Ints:
+        """By competition and status, with a last row for no match."""
+        competition, statuses = self.matches["competition"].cat, len(QUOTE_STATUSES)
+        none = len(competition.categories)
+        row = np.append(competition.codes, none).astype(np.intp)[self.market.quote_match]
+        cells = np.bincount(row * statuses + self.market.quote_status, minlength=(none + 1) * statuses)
+        return cells.reshape(-1, statuses)
 
 
 def join_games(dataset: Dataset, scoring: Scoring) -> Games:

@@ -55,16 +55,17 @@ def pair_chances(
     """Where only one of the two offers a draw, it is taken out, and drawn games are set aside."""
     ours, theirs, draw_removed = scores.over_same_outcomes(games.chances if ours is None else ours, theirs)
     our_loss, their_loss = (loss_of(games, chances, metric) for chances in (ours, theirs))
-    their_loss[draw_removed & (games.outcome == f.DRAW)] = np.nan
-    return Paired.of(games, metric, our_loss, their_loss)
+    is_set_aside = draw_removed & (games.outcome == f.DRAW)
+    return Paired.of(games, metric, our_loss, np.where(is_set_aside, np.nan, their_loss))
 
 
 def loss_of(games: Scored, chances: Floats, metric: str) -> Floats:
     if metric == "rps":
         return scores.ranked_probability_score(chances, games.observed)
+    is_own = chances is games.chances
     if metric == "brier":
-        return scores.brier(chances, games.observed, games.three_way)
-    return scores.log_loss(chances, games.observed)
+        return games.brier if is_own else scores.brier(chances, games.observed, games.three_way)
+    return games.log_loss if is_own else scores.log_loss(chances, games.observed)
 
 
 def pair_answers(games: Scored, question: Question, theirs: Floats, metric: str = "log_loss") -> Paired:

@@ -311,5 +311,7 @@ class Scored:
 
     def aligned(self, other: "Scored", values: Floats) -> Floats:
         """Values of another table's games, for the same matches here; NaN for a match that it lacks."""
+        if np.array_equal(self.match, other.match):
+            return values
         position = pd.Index(other.match).get_indexer(self.match)
         return np.concatenate([values, np.full((*values.shape[:-1], 1), np.nan)], axis=-1)[..., position]

@@ -18,6 +18,7 @@ MIN_SEASON_DAYS = 270
 # No league pauses this long in mid-season.
 SURE_BREAK_DAYS = 120
 NEW_TEAMS_SHARE = 0.04
+MAX_LOGGED = 3
 
 
 def with_seasons(ledger: pd.DataFrame, season_starts: str | None) -> pd.DataFrame:
@@ -26,14 +27,25 @@ def with_seasons(ledger: pd.DataFrame, season_starts: str | None) -> pd.DataFram
         return ledger
     seasons = ledger["season"].astype(object).to_numpy(copy=True)
     dated = ledger.loc[ledger["kickoff"].notna(), ["competition", "kickoff", "home", "away", "season"]]
+    first_days = {}
     for competition, games in dated.sort_values("kickoff", kind="stable").groupby(
         "competition", observed=True
     ):
-        is_stated = games["season"].notna().any()
-        seasons[games.index] = (
-            _nearest_stated(games) if is_stated else _derived(competition, games, season_starts)
-        )
+        if games["season"].notna().any():
+            seasons[games.index] = _nearest_stated(games)
+        else:
+            seasons[games.index], first_days[competition] = _derived(games, season_starts)
+    _log_seasons(first_days)
     return ledger.assign(season=pd.Categorical(seasons))
+
+
+def _log_seasons(first_days: dict[str, f.Times]) -> None:
+    for competition, days in list(first_days.items())[:MAX_LOGGED]:
+        count = "1 season" if len(days) == 1 else f"{len(days)} seasons"
+        shown = "… " * (len(days) > 4) + ", ".join(map(str, days[-4:]))
+        log.info(f"Derived {count} for {printable(competition)}, starting {shown}")
+    if len(first_days) > MAX_LOGGED:
+        log.info(f"… and likewise for {len(first_days) - MAX_LOGGED:,} more.")
 
 
 def _nearest_stated(games: pd.DataFrame) -> pd.Series:
@@ -42,16 +54,15 @@ def _nearest_stated(games: pd.DataFrame) -> pd.Series:
     return games["season"].fillna(stated.iloc[nearest].set_axis(games.index))
 
 
-def _derived(competition: str, games: pd.DataFrame, season_starts: str | None) -> np.ndarray:
+def _derived(games: pd.DataFrame, season_starts: str | None) -> tuple[np.ndarray, f.Times]:
+    """Each game's season, and each season's first day."""
     days = games["kickoff"].to_numpy().astype("datetime64[D]")
     teams = np.array([games[side].cat.codes for side in ("home", "away")])
     turns = _yearly(days, season_starts) if season_starts else _find_turns(days, teams)
     starts = np.unique(np.searchsorted(days, np.append(turns, days[0])))
     starts = starts[starts < len(days)]
     labels = _labels(days[starts], days[np.append(starts[1:], len(days)) - 1])
-    shown = "… " * (len(starts) > 4) + ", ".join(map(str, days[starts][-4:]))
-    log.info(f"Derived {len(starts)} season(s) for {printable(competition)}, starting {shown}")
-    return np.repeat(np.array(labels, dtype=object), np.diff(starts, append=len(days)))
+    return np.repeat(np.array(labels, dtype=object), np.diff(starts, append=len(days))), days[starts]
 
 
 def _yearly(days: f.Times, month_and_day: str) -> f.Times:

@@ -80,6 +80,14 @@ def _parts(link: str) -> tuple[str, str] | None:
 
 
 def _target(folder: str, address: str) -> str:
+    # Every model's folder links to every other's, so the way up is taken first and the rest is remembered.
+    while folder and address.startswith("../"):
+        folder, address = folder.rpartition("/")[0], address[3:] or "./"
+    return _resolved(folder, address)
+
+
+@lru_cache(maxsize=2**14)
+def _resolved(folder: str, address: str) -> str:
     path = unquote(address.partition("?")[0]) + "index.html" * address.endswith("/")
     return posixpath.normpath(posixpath.join(folder, path))
 

@@ -4,8 +4,9 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain, count
-from typing import Any
+from types import NoneType
 
 from markupsafe import Markup
 
@@ -16,7 +17,7 @@ from site_builder.site.glossary import slug
 from site_builder.site.views import View
 
 FORMULA = re.compile(FORMULA_START)
-TEXT = (str, list)
+NEVER_TEXT = {float, int, bool, NoneType}
 
 
 class TableFiles:
@@ -65,18 +66,19 @@ def table_csv(rows: Sequence[Row]) -> bytes:
     keys = list(dict.fromkeys(chain.from_iterable(rows)))
     out = io.StringIO()
     csv.writer(out).writerows(
-        [_text(value) if isinstance(value, TEXT) else value for value in line]
+        [value if type(value) in NEVER_TEXT else _cell(value) for value in line]
         for line in (keys, *(map(row.get, keys) for row in rows))
     )
     return out.getvalue().encode()
 
 
-def _text(value: Any) -> str:
-    text = (
-        value.striptags()
-        if isinstance(value, Markup)
-        else " ".join(value)
-        if isinstance(value, list)
-        else value
-    )
+def _cell(value: object) -> object:
+    if isinstance(value, str):
+        return _guarded(value)
+    return _guarded(" ".join(value)) if isinstance(value, list) else value
+
+
+@lru_cache(maxsize=2**12, typed=True)
+def _guarded(text: str) -> str:
+    text = text.striptags() if isinstance(text, Markup) else text
     return "'" + text if FORMULA.match(text) and text != "-inf" else str(text)

@@ -5,7 +5,7 @@ interval's shape; the width comes from the variance v in `_variance`. docs/metho
 """
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import ndtri, stdtrit
@@ -46,9 +46,17 @@ class Pairings:
         return Pairings(self.home[games], self.away[games], self.pair[games], self.teams)
 
     def by_team(self, values: Floats | Bools) -> Floats:
-        return np.asarray(
-            np.bincount(self.home, values, self.teams) + np.bincount(self.away, values, self.teams), float
-        )
+        if values.dtype == bool and values.all():
+            return self._games_by_team
+        return self._sum_by_team(values)
+
+    @cached_property
+    def _games_by_team(self) -> Floats:
+        return self._sum_by_team(None)
+
+    def _sum_by_team(self, values: Floats | Bools | None) -> Floats:
+        home, away = (np.bincount(side, values, self.teams) for side in (self.home, self.away))
+        return np.asarray(home + away, float)
 
 
 @dataclass(frozen=True)
@@ -83,12 +91,14 @@ def interval(statistic: Statistic, pairings: Pairings, level: float = 0.95) -> I
     with np.errstate(invalid="ignore", divide="ignore"):
         # Halved, because each game is in two teams' sums.
         draws = statistic.from_sums(sums @ _counts(sums.shape[1]) / (2 if by_team else 1))
-    deviations = draws[np.isfinite(draws)] - statistic.value
-    if len(deviations) < 2 or not deviations.std() > 0:
+    deviations = np.sort(draws[np.isfinite(draws)]) - statistic.value
+    if len(deviations) < 2 or not (spread := deviations.std()) > 0:
         return Interval(statistic.value, n, statistic.value, statistic.value, 1.0, by_team)
     upper = (1 + level) / 2
-    scale = np.sqrt(variance) / deviations.std() * stdtrit(units - 1, upper) / ndtri(upper)
-    low, high = statistic.value + scale * np.quantile(deviations, [1 - upper, upper])
+    scale = np.sqrt(variance) / spread * stdtrit(units - 1, upper) / ndtri(upper)
+    # This is `np.quantile`, in a fifth of the time.
+    ends = np.interp([1 - upper, upper], np.arange(len(deviations)) / (len(deviations) - 1), deviations)
+    low, high = statistic.value + scale * ends
     width_ratio = (variance / naive) ** 0.5 if naive else 1.0
     return Interval(statistic.value, n, float(low), float(high), width_ratio, by_team, variance**0.5)
 

@@ -72,8 +72,7 @@ def sd(x: Floats) -> Statistic:
     x, present, n = _present(x)
     if n < 2:
         return _undefined(present)
-    count = present.astype(float)
-    centred = x - x.sum() / n * count
+    centred = x - x.sum() / n * present
     squares = centred * centred
     variance = float(squares.sum() / (n - 1))
     if variance == 0:
@@ -81,9 +80,9 @@ def sd(x: Floats) -> Statistic:
     return Statistic(
         variance**0.5,
         present,
-        (count, centred, squares),
+        (present, centred, squares),
         lambda sums: np.sqrt((sums[2] - sums[1] ** 2 / sums[0]) / (sums[0] - 1)),
-        lambda: (squares - variance * count) / (2 * variance**0.5 * n),
+        lambda: (squares - variance * present) / (2 * variance**0.5 * n),
     )
 
 
@@ -98,7 +97,7 @@ def slope(x: Floats, y: Floats) -> Statistic:
     return Statistic(
         value,
         present,
-        (present.astype(float), x, y, x * x, x * y),
+        (present, x, y, x * x, x * y),
         lambda sums: (sums[4] - sums[1] * sums[2] / sums[0]) / (sums[3] - sums[1] ** 2 / sums[0]),
         lambda: x * (y - value * x) / spread,
     )

@@ -9,13 +9,13 @@ from scipy import stats
 
 from site_builder import api
 from site_builder.report import assemble
-from site_builder.report.blocks import season_progress
+from site_builder.report.blocks import findings, returns, season_progress, teams, weak_spots
 from site_builder.stats.sequential import boundary
 
 TEAMS, ROUNDS, GAMES, LOOKS = 30, 82, 1230, 20
 LUCK, NOISE = 12.0, 2.0
-# What the findings do not draw on, and so can be spared in two thousand reports.
-UNUSED = ("tails", "reliability", "over_time", "named_games", "sigma_bands", "tournament_games", "accuracy")
+# The findings and what they draw on. The other blocks can be spared in two thousand reports.
+BLOCKS = (season_progress, weak_spots, returns, teams, findings)
 
 
 def season(rng, sigma=1.0, bias=0.0, total_bias=0.0):
@@ -52,8 +52,7 @@ def looked_at(seasons, looks, **flaw):
         for look in range(1, looks + 1)
     )
     with pytest.MonkeyPatch.context() as patch:
-        blocks = [block for block in assemble.BLOCKS if block.__name__.rpartition(".")[2] not in UNUSED]
-        patch.setattr(assemble, "BLOCKS", blocks)
+        patch.setattr(assemble, "BLOCKS", BLOCKS)
         patch.setattr(season_progress, "_buckets", lambda _: {})
         found = findings_of(ledger, cutoffs=[5])
     return found.assign(season=found["competition"].str.split().str[0])

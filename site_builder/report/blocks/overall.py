@@ -9,7 +9,6 @@ from site_builder.report.draft import Draft
 from site_builder.report.rows import TypedRow, table
 from site_builder.report.verdicts import Verdict
 from site_builder.scoring.games import Slice
-from site_builder.scoring.market import QUOTE_STATUSES
 from site_builder.scoring.scored import Scored
 from site_builder.stats import Bools
 from site_builder.stats.statistics import root_mean_square
@@ -110,13 +109,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         n_overdue=int(is_overdue(of.unsettled, draft.now, bool(draft.snapshot.history)).sum()),
     )
     yield from (LeftOut(reason=reason, n=n) for reason, n in of.left_out().items())
-    market = draft.games.market
-    if len(market.quote_match):
-        is_ours = np.append((draft.games.matches["competition"] == of.competition).to_numpy(), True)
-        counts = np.bincount(market.quote_status[is_ours[market.quote_match]]).tolist()
-        yield from (
-            Quotes(reason=reason, n=n) for reason, n in zip(QUOTE_STATUSES, counts, strict=False) if n
-        )
+    yield from (Quotes(reason=reason, n=n) for reason, n in draft.games.quote_counts(of.competition).items())
 
 
 def _unit(of: Slice) -> str:
