@@ -12,11 +12,13 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from examples.simulate import BRACKET, LAST_SEASON, MODEL, NOTICE, simulate_ledger, simulate_odds
+from examples.simulate import BRACKET, FEATURES, LAST_SEASON, MODEL, NOTICE, simulate_ledger, simulate_odds
 from site_builder.cli import main
 
 FIRST, SECOND = "2026-03-12T15:00Z", "2026-03-19T15:00Z"
 SNAPSHOTS = Path(__file__).parents[1] / "snapshots"
+# A game is in the conference of its home side, which goes by the last word of its name.
+CONFERENCES = dict(zip(FEATURES, 2 * ["Coastal", "Eastern", "Highland", "Northern", "Prairie"], strict=True))
 
 
 def run(command: str, *paths: Path) -> None:
@@ -27,7 +29,8 @@ def run(command: str, *paths: Path) -> None:
 def make(football: Path) -> None:
     ledger = simulate_ledger()
     ledger = ledger[ledger["issued_at"] <= SECOND]
-    ledger.to_csv("model.csv", index=False)
+    conference = ledger["home"].str.split().str[1].map(CONFERENCES)
+    ledger.assign(conference=conference).to_csv("model.csv", index=False)
     simulate_odds(ledger[ledger["season"] >= LAST_SEASON - 1]).to_csv("odds.csv", index=False)
 
     first_round = ledger[(ledger["season"] == LAST_SEASON) & (ledger["stage"] == "tournament")][
@@ -48,6 +51,7 @@ def make(football: Path) -> None:
         "excluded_matches": [first_round["match_id"].iloc[3]],
     }
     Path("preregistration.yaml").write_text(yaml.safe_dump(promise, sort_keys=False))
+    Path("site.yaml").write_text("group_by: conference\n")
     files = "model.csv kalman.csv football.csv --odds odds.csv"
     run(f"snapshot {files} --as-of {FIRST}")
     run(f"snapshot {files} --as-of {SECOND} --tournament tournament.json")
@@ -57,6 +61,5 @@ if __name__ == "__main__":
     source = Path(sys.argv[1]).resolve()
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         make(source)
-        for bundle in Path("snapshots").iterdir():
-            shutil.rmtree(SNAPSHOTS / bundle.name, ignore_errors=True)
-            shutil.copytree(bundle, SNAPSHOTS / bundle.name)
+        shutil.rmtree(SNAPSHOTS)
+        shutil.copytree("snapshots", SNAPSHOTS)
