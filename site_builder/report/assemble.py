@@ -139,5 +139,9 @@ def _log_accounts(games: Games, tables: Tables) -> None:
     log.info(
         f"Scored {scored:,} of {scored + left_out.total():,} rows. Left out: {listed(left_out.items())}."
     )
+    if left_out["below_floor"] or left_out["games_played_unknown"]:
+        log.info(
+            "  The floor is for the Calibration page's tables. The headline figures use every settled game."
+        )
     if counts := np.bincount(games.market.quote_status).tolist():
         log.info(f"Quotes: {listed(zip(QUOTE_STATUSES, counts, strict=False))}.")
