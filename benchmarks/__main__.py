@@ -248,8 +248,12 @@ def daily(given: Inputs) -> None:
     (usage,) = medians(ours("--help"), runs=5)
     show("--help", f"{usage:.3f} s")
     frame, start = pd.read_csv(given.ledger), time.perf_counter()
-    api.report(frame)["cumulative"]
+    report = api.report(frame)
     show("api.report on a DataFrame", f"{time.perf_counter() - start:.2f} s")
+    for by in ("month", "team"):
+        start = time.perf_counter()
+        groups = len(report.summarise(by))
+        show(f"summarise by {by}, {groups} groups", f"{time.perf_counter() - start:.2f} s")
 
 
 def replay(given: Inputs) -> None:

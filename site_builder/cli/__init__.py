@@ -22,6 +22,8 @@ def run() -> None:
     """The program's entry point. `main` is the same without these changes to the whole process."""
     # The matrices are small, the charts need the other core, and a sum's order stays the same everywhere.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    # Arrow's own pool keeps what it frees from NumPy, which costs a large build over 100 MiB.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     # Importing makes many objects and no garbage.
     gc.set_threshold(1_000_000)
     # Being told to stop cleans up as Ctrl-C does.

@@ -78,7 +78,7 @@ def interval(statistic: Statistic, pairings: Pairings, level: float = 0.95) -> I
     if n < 2 or not statistic.terms:
         exact = statistic.value if n >= 2 and np.isfinite(statistic.value) else np.nan
         return Interval(statistic.value, n, exact, exact)
-    naive = float(np.square(statistic.influence).sum())
+    naive = float(statistic.influence @ statistic.influence)
     sums = (
         np.array([pairings.by_team(term) for term in statistic.terms]) if pairings.teams else np.zeros((1, 0))
     )
@@ -127,9 +127,8 @@ def wilson(share: Floats, n: int) -> tuple[Floats, Floats]:
 
 def _variance(influence: Floats, pairings: Pairings, teams: int) -> float:
     """(Σ S_t² − Σ S_p²) · T(T − 1) / ((T − 2)(T − 3)), with S the sums of ψ by team and by pair of teams."""
-    shared = (
-        np.square(pairings.by_team(influence)).sum() - np.square(np.bincount(pairings.pair, influence)).sum()
-    )
+    by_team, by_pair = pairings.by_team(influence), np.bincount(pairings.pair, influence)
+    shared = by_team @ by_team - by_pair @ by_pair
     return float(shared * teams * (teams - 1) / ((teams - 2) * (teams - 3)))
 
 
