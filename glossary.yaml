@@ -1,12 +1,13 @@
 # A project's own glossary.yaml adds terms to these, or replaces them by name. See docs/customising.md.
-revised: 2027-01-02
+revised: 2027-01-04
 terms:
   - term: Base rate
+    aliases: simple guess
     formal: A baseline that gives every game the same forecast, namely the frequency of each outcome, or the mean margin, over the games being scored.
     plain: The best you could do if you knew how often each result happens, but nothing about who is playing.
     where: ledger.html#baselines
   - term: Bias
-    formal: The mean error, where an error is the predicted margin \(\hat m_i\) less the actual margin \(m_i\), over \(n\) games.
+    formal: The mean error, where an error is the predicted margin \(\hat m_i\) less the actual margin \(m_i\), over \(n\) games. With no margins, it is the first-named side's chance less its result, in percentage points, with a draw as half.
     formula: '\text{bias} = \frac{1}{n}\sum_i (\hat m_i - m_i)'
     plain: Whether the misses lean one way. Above zero, the model rates the home (or first-named) side too highly.
     where: calibration.html#mean
@@ -68,6 +69,7 @@ terms:
     plain: Divides a score into how hard the games were, how well the model told them apart, and what it lost by misstating its chances.
     where: ledger.html#corp
   - term: Cover rate
+    aliases: against the spread
     formal: Among games with a closing spread or total, the share in which the result fell on the same side of the line as the model's forecast. A push, where the result equals the line, is not counted.
     plain: How often the model's side of the line came in. Guessing gets half.
     where: ledger.html#market

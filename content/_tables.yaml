@@ -17,7 +17,7 @@ cumulative:
   caption: Each row holds every game in which both teams had played at least that many (gp).
   columns: [[cutoff, Cutoff, at_least], [status, Status, verdict], [sd_z, sd(z), fixed3], [sd_z, 95% interval, ratio_span], [n, Games, count], [rmse, RMSE, fixed2], [bias, Bias, signed2]]
 season_parts:
-  caption: Every settled game, with no floor. A season is early until both teams have played ten games.
+  caption: Every settled game, with no floor. A season is early until both teams have played ten games. A status is one 95% test.
   columns: [[part, Part of the season, word], [status, Status, verdict], [sd_z, sd(z), fixed3], [sd_z, 95% interval, ratio_span], [n, Games, count], [rmse, RMSE, fixed2]]
 cumulative_probabilities:
   caption: Each row holds every game in which both teams had played at least that many (gp).
@@ -38,8 +38,8 @@ tournament:
   caption: Tournament games, with no floor. Compare the predicted σ with the sd of errors.
   columns: [[season, Season, label], [market, Market, label], [n, Games, count], [rmse, RMSE, fixed2], [bias, Bias, signed2], [pred_sigma, Predicted σ, fixed2], [residual_sd, sd of errors, fixed2], [actual_sd, sd of results, fixed2]]
 versus_market:
-  caption: Model and market on the same games. Lower is better, so a negative difference favours the model.
-  columns: [[market, Market, label], [verdict, Model is, verdict], [metric, Score, word], [model_score, Model, score], [market_score, Market, score], [difference, Difference, signed_score], [difference, 95% interval, score_span], [n, Games, count]]
+  caption: Every settled game that has both a forecast and a quote, with no floor. A negative difference favours the model.
+  columns: [[market, Market, word], [verdict, Model is, verdict], [metric, Score, word], [model_score, Model, score], [market_score, Market, score], [difference, Difference, signed_score], [difference, 95% interval, score_span], [n, Games, count]]
 recalibration:
   caption: Each correction, scored only on games later than those it was fitted on. A positive gain is an improvement.
   columns: [[change, Correction, word], [verdict, Verdict, verdict], [metric, Score, word], [before, As is, score], [after, Corrected, score], [gain, "Gain, 95% interval", score_span], [n, Games, count]]
@@ -74,14 +74,14 @@ score_over_time:
   columns: [[period, Period from, day], [n, Games, count], [score, In the period, score], [running_score, All games so far, score]]
 covers:
   caption: How often the side that the model preferred beat the line. Pushes are counted apart.
-  columns: [[market, Market, label], [verdict, Against 50%, verdict], [cover_rate, Cover rate, percent], [cover_rate, 95% interval, percent_span], [n, Decided, count], [covered, Covered, count], [pushes, Pushes, count]]
+  columns: [[market, Market, label], [verdict, Against 50%, lean], [cover_rate, Cover rate, percent], [cover_rate, 95% interval, percent_span], [n, Decided, count], [covered, Covered, count], [pushes, Pushes, count]]
 cover_calibration:
   caption: The model's chance that the first-named side covers, or that the total goes over, beside how often it did.
   group: [[market, "Market:", label]]
   columns: [[bin, Bin, percent_bin], [status, Status, verdict], [mean_forecast, Given, percent], [observed, Happened, percent], [observed, 95% interval, percent_span], [n, Games, count]]
 line_moves:
   caption: Games in which the market moved between open and close.
-  columns: [[market, Market, label], [verdict, Against 50%, verdict], [toward_model, Toward the model, percent], [toward_model, 95% interval, percent_span], [n, Moves, count]]
+  columns: [[market, Market, label], [verdict, Against 50%, lean], [toward_model, Toward the model, percent], [toward_model, 95% interval, percent_span], [n, Moves, count]]
 surprises:
   caption: The results that the model expected least.
   columns: [[match_id, Match, fixture], [result, Result, result], [p_result, Chance given, percent], [pred_margin, Forecast margin, signed1]]
@@ -89,12 +89,11 @@ latest_forecasts:
   caption: The latest games, newest first. Margins and chances start from the first-named side.
   columns: [[match_id, Match, fixture], [result, Result, result], [pred_margin, Margin, signed1], [margin_sigma, σ, fixed1], [p_home, Chances, chances]]
 divergence:
-  caption: The edge is the model's chance less the market's, in percentage points.
+  caption: Each side's chance.
   group: [[match_id, "", fixture], [gate, "", gate]]
   columns: [[side, Winner, side], [p_model, Model, percent], [q_market, Market, percent], [edge, Edge, signed_points]]
 line_divergence:
-  caption: A spread is shown as the first-named side's expected margin, so that it reads like the model's.
-  group: [[market, "Market:", label]]
+  caption: The gap is the model's figure less the market's.
   columns: [[match_id, Match, fixture], [gap, Gap, signed1], [model_line, Model, fixed1], [market_line, Market, fixed1], [gate, Gate, gate]]
 gate_rules:
   caption: The five rules, with counts of matches.
@@ -116,10 +115,10 @@ all_competitions:
   caption: Each name leads to that competition's own pages.
   columns: [[competition, Competition, text], [answer, "Trusted?", verdict], [flaw, Worst clear fault, word], [market, Against the market, verdict], [n, Games, count]]
 scoreboard:
-  caption: All but the rank and the gap are of each entry's own games. A level result counts as a winner missed, and pushes are left out.
-  columns: [[name, Entry, text], [rank, Rank, count], [gap, Gap, signed_score], [mae, MAE, fixed2], [log_loss, Log-loss, fixed4], [winners_share, Winners picked, percent], [ats_share, Against the spread, percent], [ats, Won–lost, label], [total_mae, MAE of totals, fixed2], [n, Games, count]]
+  caption: All but the gap is of each entry's own games.
+  columns: [[name, Entry, text], [rank, Rank, count], [gap, Gap, signed_score], [mae, MAE, fixed2], [log_loss, Log-loss, fixed4], [winners_share, Winners picked, percent], [ats_share, Against the spread, percent], [ats, Won–lost, record], [total_mae, MAE of totals, fixed2], [n, Games, count]]
 model_scores:
-  caption: Every settled game. A level result counts as a winner missed.
+  caption: Every settled game.
   columns: [[competition, Competition, text], [name, Model, text], [n, Games, count], [winners_share, Winners picked, percent], [mae, MAE, fixed2], [log_loss, Log-loss, fixed4], [total_mae, MAE of totals, fixed2]]
 snapshots:
   caption: Newest first, with the headline figures as they stood. The CSV has each hash in full.
@@ -129,35 +128,25 @@ latest_changes:
   columns: [[figure, Figure, word], [before, Before, fixed4], [after, After, fixed4], [move, Change, signed_score]]
 breakdowns:
   caption: Every settled game. A group needs 30 games to be judged, and 30 outside it.
-  columns: [[group, Group, text], [verdict, Weak spot, verdict], [bias, Bias, signed2], [market_gap, Gap to market, signed3], [n, Games, count], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
+  columns: [[group, Group, text], [verdict, Weak spot, verdict], [bias, Bias, bias], [market_gap, Gap to market, signed3], [n, Games, count], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
 breakdown_groups:
-  caption: Every settled game, divided in each way.
-  group: [[by, By, text]]
-  columns: [[group, Group, text], [verdict, Weak spot, verdict], [bias, Bias, signed2], [market_gap, Gap to market, signed3], [n, Games, count], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
+  caption: Every settled game. A group is never judged on its raw score, since some games are harder for anyone.
+  group: [[by, By, word]]
+  columns: [[group, Group, text], [verdict, Weak spot, verdict], [bias, Bias, bias], [market_gap, Gap to market, signed3], [n, Games, count], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
 teams:
-  caption: From the most overrated to the most underrated. The CSV has every team.
-  columns: [[team, Team, text], [verdict, Verdict, verdict], [bias, Bias, signed2], [n, Games, count], [won, Won, count], [lost, Lost, count]]
-breakdowns_of_chances:
-  caption: Every settled game. A group needs 30 games to be judged, and 30 outside it.
-  columns: [[group, Group, text], [verdict, Weak spot, verdict], [bias, Bias, signed_points], [market_gap, Gap to market, signed3], [n, Games, count], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
-breakdown_groups_of_chances:
-  caption: Every settled game, divided in each way.
-  group: [[by, By, text]]
-  columns: [[group, Group, text], [verdict, Weak spot, verdict], [bias, Bias, signed_points], [market_gap, Gap to market, signed3], [n, Games, count], [rmse, RMSE, fixed2], [log_loss, Log-loss, fixed3]]
-teams_of_chances:
-  caption: From the most overrated to the most underrated. The CSV has every team.
-  columns: [[team, Team, text], [verdict, Verdict, verdict], [bias, Bias, signed_points], [n, Games, count], [won, Won, count], [lost, Lost, count]]
+  caption: The furthest out each way, of the teams with enough games. The CSV has them all.
+  columns: [[team, Team, text], [verdict, Verdict, verdict], [bias, Bias, bias], [n, Games, count]]
 returns:
-  caption: One unit a bet, with edges in percentage points. Only one size of edge is judged, since the luckiest of several would look like skill.
-  group: [[about, Bets on, text]]
-  columns: [[edge, Edge, label], [verdict, Verdict, verdict], [n, Bets, count], [profit, Profit, signed1], [yield, Yield, percent], [yield, 95% interval, percent_span], [drawdown, Largest drawdown, fixed1]]
+  caption: Edges are in percentage points, and profits in units. One size of edge, fixed beforehand, is judged, since the luckiest of several would look like skill.
+  group: [[market, "Market:", word]]
+  columns: [[min_edge, Edge over, points], [verdict, Verdict, verdict], [n, Bets, count], [profit, Profit, signed1], [yield, Yield, percent], [yield, 95% interval, percent_span], [drawdown, Largest drawdown, fixed1]]
 question_scores:
   caption: The simple guess gives every game the share of these games in which it happened. Lower is better.
-  columns: [[about, Question, text], [verdict, Against the guess, verdict], [log_loss, Log-loss, fixed4], [base_rate_log_loss, The guess's, fixed4], [brier, Brier, fixed4], [n, Games, count]]
+  columns: [[question, Question, word], [verdict, Against the guess, verdict], [log_loss, Log-loss, fixed4], [base_rate_log_loss, The guess's, fixed4], [brier, Brier, fixed4], [n, Games, count]]
 question_markets:
   caption: Model and market, in the games with a price. Lower is better.
-  columns: [[about, Question, text], [market_verdict, Against the market, verdict], [priced_log_loss, Log-loss, fixed4], [market_log_loss, The market's, fixed4], [market_gap, "Gap, 95% interval", score_span], [n_priced, Games, count], [timing, Odds, text]]
+  columns: [[question, Question, word], [market_verdict, Against the market, verdict], [priced_log_loss, Log-loss, fixed4], [market_log_loss, The market's, fixed4], [market_gap, "Gap, 95% interval", score_span], [n_priced, Games, count]]
 question_reliability:
   caption: Forecasts in ten bins of probability. A bin includes its lower edge.
-  group: [[about, "", text]]
-  columns: [[bin, Bin, percent_bin], [status, Status, verdict], [n, Games, count], [mean_forecast, Given, percent], [observed, Happened, percent], [observed, 95% interval, percent_span]]
+  group: [[question, "Question:", word]]
+  columns: [[bin, Bin, percent_bin], [status, Status, verdict], [mean_forecast, Given, percent], [observed, Happened, percent], [observed, 95% interval, percent_span], [n, Games, count]]

@@ -31,6 +31,7 @@ bad:
   inverted: inverted
   fired: FIRED
   below_half: below half
+  away: away from the model
 neutral:
   profit: profit
   loss: no profit
@@ -46,7 +47,9 @@ neutral:
   pending: pending
   open: OPEN
 plain:
-  # Where most games are at neutral sites, `x.neutral` is used in place of `x`.
+  # `x.neutral` stands in for `x` where most games are at neutral sites, and `x.market` where the odds are scored.
+  the_model: the model
+  the_model.market: the market
   side.home: the home side
   side.draw: the draw
   side.away: the away side
@@ -82,6 +85,9 @@ plain:
   market.closing: the closing market
   market.pre_closing: the pre-closing market
   market.mixed: the market
+  btts: both teams to score
+  favourite: size of favourite
+  timing: proof of timing
   early: Early games
   later: Later games
   # Figures

@@ -44,16 +44,19 @@ class Blocks:
 
     @cached_property
     def words(self) -> Wording:
-        """Where no side is at home, a word `x.neutral` stands in for the word `x`."""
-        words = self.templates.sources.words
-        if self.view.tables["summary"][0]["has_home_side"]:
-            return words
-        neutral = {
-            code.removesuffix(".neutral"): label
-            for code, label in words.labels.items()
-            if code.endswith(".neutral")
+        """A word `x.neutral` or `x.market` stands in for the word `x` in a view of that kind."""
+        words, tables = self.templates.sources.words, self.view.tables
+        holds = {
+            "neutral": not tables["summary"][0]["has_home_side"],
+            "market": tables["market_state"][0]["state"] == "is_market",
         }
-        return replace(words, labels=words.labels | neutral)
+        variants = {
+            code: label
+            for key, label in words.labels.items()
+            for code, _, kind in [key.rpartition(".")]
+            if holds.get(kind) and code in words.labels
+        }
+        return replace(words, labels=words.labels | variants)
 
     def functions(self) -> dict[str, Any]:
         return {
@@ -62,6 +65,7 @@ class Blocks:
             "badge": self.badge,
             "link": self.link,
             "word": self.words,
+            "the_model": escape(self.words("the_model")),
             "plain": self.stash.text_of,
         }
 

@@ -45,6 +45,11 @@ def pct(value: float | None, digits: int = 1) -> str:
     return f"{num(100 * value, digits)}%"
 
 
+def points(share: float) -> str:
+    """A threshold in percentage points, with no more digits than it was given."""
+    return f"{100 * share:g}"
+
+
 def span(row: Mapping[str, Any], name: str, digits: int = 2, target: float = 0, percent: bool = False) -> str:
     """For pages, where to ask for an interval that the row cannot have is a mistake."""
     if f"{name}_low" not in row:
@@ -105,5 +110,5 @@ def match_name(row: Mapping[str, Any]) -> str:
 
 FILTERS = {
     function.__name__: function
-    for function in (num, signed, count, pct, span, p_value, when, local, match_name)
+    for function in (num, signed, count, pct, points, span, p_value, when, local, match_name)
 }

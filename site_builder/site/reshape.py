@@ -15,6 +15,8 @@ from site_builder.site.views import View
 
 ALWAYS_SHOWN = ("skill", "market", "returns", "weak_spot")
 MOST_FLAWS_SHOWN = 2
+TEAMS_EACH_WAY = 5
+SCOREBOARD_FIGURES = ("mae", "total_mae", "log_loss", "ats", "ats_share")
 
 
 def pick(rows: list[Row], **wanted: Any) -> Row | None:
@@ -41,19 +43,15 @@ def by_metric(scores: Row, three_way: bool) -> list[Row]:
 def verdicts_of(views: Sequence[View], link: Callable[[str, str], Markup], linked: str) -> list[Row]:
     """The overview's answers, a row a view."""
     rows = []
-    for view in sorted(views, key=lambda view: (view.competition, view.model)):
-        findings, overview = view.tables["findings"], view.tables["overview"][0]
-        skill, flaw = pick(findings, topic="skill") or {}, pick(findings, rank=overview["worst_flaw"])
+    first = views[0].competition
+    for view in sorted(views, key=lambda view: (view.competition != first, view.competition, view.model)):
+        (overview,), (scores,) = view.tables["overview"], view.tables["scores"]
+        flaw = pick(view.tables["findings"], rank=overview["worst_flaw"])
         rows.append(
-            {"competition": view.competition, "model": view.model, "n": view.tables["scores"][0]["n_settled"]}
+            {"competition": view.competition, "model": view.model, "n": scores["n_settled"]}
+            | {key: overview[key] for key in ("answer", "market", "market_evidence")}
+            | {"flaw": flaw and f"flaw.{flaw['topic']}"}
             | {linked: link(getattr(view, linked), f"{view.folder}index.html")}
-            | {
-                "answer": overview["answer"],
-                "honesty": flaw and flaw["verdict"],
-                "flaw": flaw and f"flaw.{flaw['topic']}",
-            }
-            | {"accuracy": skill.get("verdict"), "accuracy_evidence": skill.get("evidence")}
-            | {"market": overview["market"], "market_evidence": overview["market_evidence"]}
         )
     return rows
 
@@ -112,20 +110,39 @@ def options_of(report: Report) -> str:
 
 def scoreboards(
     report: Report, views: Sequence[View], link: Callable[[str, str], Markup]
-) -> dict[str, list[Row]]:
-    """Each competition's rows, the primary one's first, with each model's name as a link to its pages."""
+) -> tuple[dict[str, list[Row]], list[Row]]:
+    """The rows of each competition that has several entries, the primary one's first; and the other rows."""
     folders = {(view.competition, view.model): view.folder for view in views}
     boards: dict[str, list[Row]] = {view.competition: [] for view in views}
     for row in report["tables"]["scoreboard"]:
         folder = folders.get((row["competition"], row["model"])) if row["kind"] == "model" else None
-        record = f"{row['ats_won']:,}–{row['ats_lost']:,}" if row["ats_share"] is not None else None
+        record = (row["ats_won"], row["ats_lost"]) if row["ats_share"] is not None else None
         name = row["entry"] if folder is None else link(row["entry"], f"{folder}index.html")
         boards[row["competition"]].append(row | {"name": name, "ats": record})
-    return {competition: rows for competition, rows in boards.items() if rows}
+    return (
+        {competition: _beside_models(rows) for competition, rows in boards.items() if len(rows) > 1},
+        [rows[0] for rows in boards.values() if len(rows) == 1],
+    )
 
 
-def alias_rows(report: Report) -> list[Row]:
-    return [{"theirs": theirs, "ours": ours} for theirs, ours in report["suggested_aliases"].items()]
+def _beside_models(rows: list[Row]) -> list[Row]:
+    """Without the lines' figures that no model has, since those compare nothing."""
+    models = [row for row in rows if row["kind"] == "model"]
+    unused = [key for key in SCOREBOARD_FIGURES if all(row[key] is None for row in models)]
+    return [row | dict.fromkeys(unused) for row in rows]
+
+
+def furthest_teams(teams: list[Row], team_link: Callable[[str], str]) -> list[Row]:
+    """From the most overrated to the most underrated, leaving out the middle."""
+    judged = [row for row in teams if row["verdict"] != "too_few_games" and row["bias"] is not None]
+    judged.sort(key=lambda row: -row["bias"])
+    del judged[TEAMS_EACH_WAY:-TEAMS_EACH_WAY]
+    return [row | {"team": team_link(row["team"])} for row in judged]
+
+
+def has_doubt(chances: list[Row]) -> bool:
+    """Whether any of a tournament is still to be played."""
+    return any(0 < row["chance"] < 1 for row in chances)
 
 
 def by_team(chances: list[Row]) -> list[Row]:
@@ -198,7 +215,8 @@ FUNCTIONS = {
         with_column,
         options_of,
         scoreboards,
-        alias_rows,
+        furthest_teams,
+        has_doubt,
         by_team,
         round_columns,
         history_rows,

@@ -12,12 +12,15 @@ from site_builder.errors import printable
 from site_builder.project.wording import Wording
 from site_builder.project.yaml_nodes import Node, read_yaml
 from site_builder.report.rows import Row
+from site_builder.report.verdicts import Verdict
 from site_builder.site import formats as fmt
 
 # However long the ledger, a page stays small. The CSV has every row.
 MAX_ROWS = 200
 MAX_CELL = 160
 EMPTY: tuple[object, ...] = (None, [], "no_sigma")
+# A row may hold a second verdict, on the market, which has its own evidence.
+EVIDENCE_OF = {"market": "market_evidence", "market_verdict": "market_evidence"}
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,11 @@ NUMBER_FORMATS: dict[str, Callable[[Row, str], str]] = {
     "percent": lambda row, key: fmt.pct(row[key]),
     "percent2": lambda row, key: fmt.pct(row[key], 2),
     "signed_points": lambda row, key: fmt.signed(100 * row[key], 1),
+    "points": lambda row, key: fmt.points(row[key]),
+    "bias": lambda row, key: (
+        fmt.signed(100 * row[key], 1) if row["metric"] == "chance_bias" else fmt.signed(row[key])
+    ),
+    "record": lambda row, key: "–".join(map(fmt.count, row[key])),
     "score": lambda row, key: fmt.num(row[key], _digits(row)),
     "signed_score": lambda row, key: fmt.signed(row[key], _digits(row)),
     "score_span": lambda row, key: fmt.interval(row, key, _digits(row)),
@@ -81,6 +89,7 @@ TEXT_FORMATS = (
     "match",
     "fixture",
     "verdict",
+    "lean",
     "gate",
 )
 
@@ -175,8 +184,11 @@ def _cell(row: Row, column: Column, words: Wording, zone: str) -> str:
     if figure := NUMBER_FORMATS.get(column.format):
         return html.escape(figure(row, column.key))
     match column.format:
-        case "verdict":
-            if row.get(f"{column.key}_evidence", row.get("evidence")) == "suggestive":
+        # For a share that is set against a half, to be near it is neither good nor bad.
+        case "lean" if value == Verdict.NOT_MEASURABLY_OFF:
+            return badge(Verdict.CANT_TELL_YET, words)
+        case "verdict" | "lean":
+            if row.get(EVIDENCE_OF.get(column.key, "evidence")) == "suggestive":
                 return badge(value, words, "neutral") + _small("<br>", words("suggestive"))
             return badge(value, words)
         case "gate":

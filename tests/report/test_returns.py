@@ -203,9 +203,8 @@ def test_the_preregistered_edge_gives_the_verdict(project):
     files = project.write("l.csv", ledger), "--odds", project.write("o.csv", odds)
     assert [row["min_edge"] for row in project.tables(*files)["returns"] if row["verdict"]] == [0.03]
     project.ok("build", *files)
-    assert "over 3 percentage points above the market's, at the books' median pre-closing price" in page_text(
-        "site/ledger.html"
-    )
+    text = page_text("site/ledger.html")
+    assert "over 3 percentage points above the market's" in text and "a pre-closing one in all" in text
 
 
 @pytest.mark.parametrize("subject", ["btts", "total"])

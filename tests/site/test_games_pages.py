@@ -184,11 +184,11 @@ def test_a_planted_misjudgement_is_named_and_luck_is_not(project):
     site = build(project, games)
     error = (games["pred_margin"] - games["actual_margin"]) * np.where(home == 7, 1, -1)
     said = page_text(site / "teams/club-7.html")
-    assert "The model over-rates this team." in said
-    assert f"{error[(home == 7) | (away == 7)].mean():.1f} points a game too high" in said
+    assert "The model overrates this team." in said
+    assert f"{error[(home == 7) | (away == 7)].mean():.1f} points too high" in said
     marked = [row[0] for row in tables(site / "games.html")["all-teams"] if "rated" in row[-1]]
     assert marked == ["Club 7"]
-    assert "does not measurably misjudge" in page_text(site / "teams/club-8.html")
+    assert "No fault is found" in page_text(site / "teams/club-8.html")
 
 
 def test_another_model_links_to_the_pages_of_its_own_competitions_leader(project):

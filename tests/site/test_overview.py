@@ -143,6 +143,50 @@ def slate(project):
 
 def test_divergence_leads_with_the_largest_gaps_of_either_sign_and_drops_no_match(slate):
     assert "the model gives Hg149 10.0% and the market 40.0%" in slate
-    assert "the model has −9.0 and the market 0.5" in slate
+    assert "the model has Ag149 by 9.0 and the market Hg149 by 0.5" in slate
     assert all(slate.count(f"Hg{game} v Ag{game}1") == 2 for game in range(149))
     assert "odds 3 hours old" in slate and slate.lower().count("not checked") <= 2
+
+
+def test_a_lean_to_the_home_side_is_found_in_chances_alone(project):
+    rng = np.random.default_rng(0)
+    truth = rng.uniform(0.2, 0.7, 2000)
+    home_won = rng.random(2000) < truth
+    games = pd.DataFrame({"p_home": truth + 0.1, "outcome": np.where(home_won, "home", "away")})
+    project.ok("build", project.write("l.csv", games))
+    lean = 100 * (games["p_home"] - home_won).mean()
+    said = f"The model overrates the home side. Over 2,000 games it put that side's chance {lean:.1f} percent"
+    assert said in page_text("site/index.html")
+    assert f"the bias is {lean:.1f} percentage points" in page_text("site/ledger.html")
+
+
+def test_an_overrated_away_favourite_is_called_that(project):
+    rng = np.random.default_rng(0)
+    truth = rng.normal(0, 8, 3000)
+    games = pd.DataFrame({"pred_margin": truth, "actual_margin": (truth + rng.normal(0, 10, 3000)).round()})
+    games.loc[truth < -9, "actual_margin"] += 7
+    project.ok("build", project.write("l.csv", games))
+    said = r"overrates big away favourites\. Over \d+ games it put their margin [67]\.\d points too high"
+    assert re.search(said, page_text("site/weak-spots.html"))
+
+
+def test_a_fault_that_is_an_echo_of_a_narrow_sigma_does_not_lead(project, league):
+    tables = project.tables(project.write("l.csv", league.assign(margin_sigma=6).drop(columns="p_home")))
+    clear = [row["topic"] for row in tables["findings"] if row["evidence"] == "clear" and row["is_flaw"]]
+    assert clear[0] == "sigma" and "tails" in clear
+
+
+def test_lines_with_no_prices_give_no_returns_block_and_no_column_that_the_model_lacks(project, league):
+    lines = league[["match_id"]].assign(spread_line=-league["pred_margin"].round() + 0.5)
+    project.write("o.csv", lines)
+    told = project.ok(
+        "build", project.write("l.csv", league.drop(columns="pred_total")), "--odds", "o.csv"
+    ).err
+    assert "prices beside the lines" in told and "have paid" not in page_text("site/ledger.html")
+    assert "Against the spread" in page_text("site/models.html")
+
+    lines.assign(opening_spread=1.5, home_price=1.9, away_price=1.9).to_csv("o.csv", index=False)
+    project.write("l.csv", league.drop(columns=["pred_margin", "margin_sigma"]))
+    told = project.ok("build", "l.csv", "--odds", "o.csv").err
+    assert "pred_margin, for" in told
+    assert not re.search("MAE(?! of)|Against the spread", text_of(parse("site/models.html").find(".//table")))

@@ -14,16 +14,17 @@ from site_builder.report.draft import Draft
 from site_builder.report.finding import Finding, Topic
 from site_builder.report.rows import TypedRow
 from site_builder.report.verdicts import BIAS, COMPARISON, CONFIDENCE, SIGMA, TOTAL_BIAS, Evidence
+from site_builder.scoring.lean import lean_of
 from site_builder.stats import Floats
 from site_builder.stats.intervals import Interval, as_share
 from site_builder.stats.sequential import game_interval
-from site_builder.stats.statistics import difference, mean, sd
+from site_builder.stats.statistics import average, difference, mean, sd
 
 # Of sd(z), for each game, when z is a standard Gaussian.
 HONEST_SD_VARIANCE = 0.5
-# Among flaws that are equally sure. A weak spot is often an echo of a fault in the whole record, and
+# Among flaws that are equally sure. Heavy tails and weak spots are often echoes of another fault, and
 # trailing the market is the usual lot of a sound model. A profit is the noisiest evidence of all.
-URGENCY = {Topic.SKILL: 0, Topic.WEAK_SPOT: 2, Topic.MARKET: 3, Topic.RETURNS: 4}
+URGENCY = {Topic.SKILL: 0, Topic.TAILS: 2, Topic.WEAK_SPOT: 2, Topic.MARKET: 3, Topic.RETURNS: 4}
 
 
 def rows(draft: Draft) -> Iterator[TypedRow]:
@@ -53,7 +54,14 @@ def _market(draft: Draft) -> Iterator[Finding]:
 
 
 def _bias(draft: Draft) -> Iterator[Finding]:
-    yield Finding.of(Topic.BIAS, "bias", game_interval(mean(draft.of.settled.error)), BIAS)
+    """Of the margin, or for a model that gives none, of the home side's chance."""
+    games = draft.of.settled
+    if not np.isnan(games.error).all():
+        yield Finding.of(Topic.BIAS, "bias", game_interval(mean(games.error)), BIAS)
+    elif games.has_chances.any():
+        lean = lean_of(games)
+        found = game_interval(mean(lean.values), average(np.asarray(lean.least_variance)))
+        yield Finding.of(Topic.BIAS, lean.metric, found, BIAS)
 
 
 def _total_bias(draft: Draft) -> Iterator[Finding]:

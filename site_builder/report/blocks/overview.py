@@ -46,6 +46,7 @@ class Overview(TypedRow, kw_only=True):
     answer: Answer
     # The rank of the finding that is the worst clear flaw. Trailing the market is not counted as one.
     worst_flaw: int | None
+    n_flaws: int
     market: Standing | None
     market_evidence: Evidence | None
     n_sealed_before_kickoff: int
@@ -83,6 +84,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         if draft.is_frozen and draft.leads
         else _answer(len(games), next((one for one in findings if one.topic == Topic.SKILL), None), flaws),
         worst_flaw=flaws[0].rank if flaws else None,
+        n_flaws=len(flaws),
         market=standing,
         market_evidence=evidence,
         n_sealed_before_kickoff=int(games.sealed_in_time.sum()),

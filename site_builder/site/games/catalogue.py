@@ -8,7 +8,7 @@ import pandas as pd
 
 from site_builder.report.assemble import Report
 from site_builder.report.rows import Row
-from site_builder.report.verdicts import Verdict
+from site_builder.report.verdicts import MIN_GAMES_FOR_VERDICT, Verdict
 from site_builder.scoring.games import Games
 from site_builder.scoring.groupings import by_code
 from site_builder.site.games.listing import KINDS, RESULTS, Listing, list_games
@@ -36,6 +36,10 @@ class Team:
     @property
     def share_right(self) -> float | None:
         return self.picks_right / self.picks if self.picks else None
+
+    @property
+    def has_few_games(self) -> bool:
+        return self.figures is not None and self.figures["n"] < MIN_GAMES_FOR_VERDICT
 
     def record(self, with_draws: bool) -> str:
         results = ("won", "drawn", "lost") if with_draws else ("won", "lost")

@@ -10,7 +10,7 @@ from site_builder.errors import printable
 from site_builder.schema import fields as f
 from site_builder.scoring.groupings import local_days
 from site_builder.scoring.statuses import LATE, SETTLED
-from site_builder.site.formats import match_name, num, pct, when
+from site_builder.site.formats import num, pct, when
 from site_builder.site.games.listing import NO_RESULT, UPCOMING, Listing
 from site_builder.site.games.phrases import Phrases
 from site_builder.stats import Bools, Floats, Ints
@@ -57,12 +57,12 @@ class Cells:
         yield self._say.of(minutes, lambda minute: f", {minute // 60:02.0f}:{minute % 60:02.0f}")
 
     def game(self) -> Iterator[Ints]:
-        """A team is linked, except on its own page. A game between no named teams goes by its id."""
+        """A team is linked, except on its own page. A game with no names goes by its id, if given one."""
         say, team, is_neutral = self._say, self._team, self._games.is_neutral
-        is_nameless = (team[0] < 0) & (team[1] < 0)
+        is_nameless = (team[0] < 0) & (team[1] < 0) & (self._games.field("id_given") == 1)
         ids = self._games.ledger["match_id"].take(self._games.row[is_nameless])
         by_id = np.zeros(len(self._games), np.int32)
-        by_id[is_nameless] = say.add(text(match_name({"match_id": match_id})) for match_id in ids)[:-1]
+        by_id[is_nameless] = say.add(map(text, ids))[:-1]
         beside, below = (
             say.add(
                 f'<a href="{folder}{slug}.html">{name}</a>'

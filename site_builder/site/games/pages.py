@@ -8,7 +8,7 @@ from typing import Any
 
 from markupsafe import Markup
 
-from site_builder.errors import quoted, suggest
+from site_builder.errors import printable, quoted, suggest
 from site_builder.report.assemble import Report
 from site_builder.scoring.games import Games
 from site_builder.site.games.catalogue import KINDS_OF_TABLE, Catalogue, Competition, Team
@@ -20,7 +20,7 @@ from site_builder.site.templating import Templates
 from site_builder.site.views import View
 
 GAMES_URL = "games.html"
-TEAM_CONTEXT = ("competition", "model", "summary", "root", "games_url", "listed", "most_games")
+TEAM_CONTEXT = ("competition", "model", "summary", "root", "games_url", "listed", "most_games", "the_model")
 # Gaps in the frame that a competition's teams share. Digits come whole through any filter in `page.html`.
 NAME, SLUG, BODY = (f"7310592846017439{digit}" for digit in "123")
 FRAME_GAP = re.compile(f"({NAME}|{SLUG}|{BODY})".encode())
@@ -72,6 +72,10 @@ class GamePages:
             team = competition.teams.get(name or "")
             return here + team_page_url(team.slug) if team else None
 
+        def team_link(name: str) -> str:
+            url = team_url(name)
+            return Markup('<a href="{}">{}</a>').format(url, printable(name)) if url else name
+
         def games_table(kind: str, most: int | None = None) -> Markup:
             if kind not in KINDS_OF_TABLE:
                 raise ValueError(
@@ -97,6 +101,7 @@ class GamePages:
         counts = {kind: len(games.get(kind, ())) for kind in KINDS_OF_TABLE}
         return {
             "team_url": team_url,
+            "team_link": team_link,
             "games_table": games_table,
             "teams_table": teams_table,
             "listed": counts | {"teams": len(competition.teams), "unlisted": competition.unlisted},
