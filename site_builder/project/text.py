@@ -1,45 +1,35 @@
 """Bytes to text, for every file that a person may have saved."""
 
-import re
 from pathlib import Path
-
-from charset_normalizer import from_bytes
 
 from site_builder.errors import InputError
 
 MAX_PROJECT_FILE_BYTES = 2**20
-# Nearly any bytes decode as Windows-1252, so that reading is refused where no Western language gives it.
-NOT_WESTERN = re.compile(
-    r"[Â-ÈÎ-Ñ×-Ù][¡-¿Œ-™]|Ã\xa0|[à-ï][¡-¿Œ-™][\xa0-¿Œ-™]"  # UTF-8 with a stray byte: Ã© for é
-    r"|[¡-ÿ]{4}"  # Cyrillic, Greek, Hebrew or Arabic
-    r"|[a-zçöü]þ|\bÝ[nsz]|ý[kmnrs]?\b(?<!\bný)"  # Turkish: Beþiktaþ, Ýstanbul, Aydýn
-    r"|[A-Za-z][³¹£¿][a-zó]|\x00"  # Polish: Wis³a
-)
 
 
 def decode(raw: bytes, name: str, encoding: str | None = None) -> str:
-    """Strictly. `encoding` is for files that are not Unicode, and stands in for Windows-1252."""
-    # With so small a sample and no limit on noise, the first encoding that fits every byte wins. Judging by
-    # noise takes a short UTF-8 table with a true minus sign for Windows-1252.
+    """As the first of UTF-8, UTF-16 and `encoding` that fits every byte."""
+    if raw.isascii():
+        return raw.decode()
+    from charset_normalizer import from_bytes
+
+    encoding = encoding or "windows-1252"
+    # Its guessing is turned off, since it takes UTF-8 with many minus signs or flags for Windows-1252.
     best = from_bytes(
         raw,
+        cp_isolation=["utf_8", "utf_16", encoding],
         steps=1,
         chunk_size=1,
         threshold=100,
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
         preemptive_behaviour=False,
     ).best()
-    if best is not None and (best.encoding != "cp1252" or not (encoding or NOT_WESTERN.search(str(best)))):
-        return str(best)
-    try:
-        return raw.decode(encoding or "utf-8").removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        line = len(raw[: error.start + 1].splitlines())
+    if best is None:
+        line = raw.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
         raise InputError(
-            f"{name}, line {line}: the byte 0x{raw[error.start]:02X} is not text in {encoding or 'UTF-8'}. "
-            "Mend it, or save the file as UTF-8. For a data file in another code page, name that, as in "
-            "--encoding windows-1251 (Cyrillic), windows-1254 (Turkish) or windows-1252 (Western)."
-        ) from None
+            f"{name}, line {line}: this is not text in UTF-8, nor is the file in {encoding}. Mend it, or "
+            "save it as UTF-8. For a data file in another code page, name that, as in --encoding windows-1251."
+        )
+    return str(best)
 
 
 def read_text(path: Path) -> str:

@@ -8,7 +8,7 @@ import re
 import openpyxl
 import pandas as pd
 import pytest
-from reading import left_out
+from reading import dataset_of, left_out
 
 from site_builder.errors import InputError
 from site_builder.project.text import decode
@@ -132,16 +132,24 @@ def test_spreadsheet_error_is_not_a_blank(project):
 
 @pytest.mark.parametrize("mark", [b"", b"\xef\xbb\xbf"])
 @pytest.mark.parametrize("team", ["Atlético", "Košice", "Зенит", "O’Higgins", "鹿島"])
-def test_stray_byte_in_utf8_is_named_by_its_line(mark, team):
-    with pytest.raises(InputError, match="line 3: the byte 0xE9"):
-        decode(mark + f"home\n{team}\n".encode() + b"Caf\xe9\n", "l.csv")
+def test_stray_byte_in_utf8_garbles_no_name(project, mark, team):
+    text = f"date,home,away,p_home\n2024-01-13,{team},Alavés,0.6\n".encode()
+    project.write("l.csv", mark + text + b"2024-01-20,Alav\xe9s,Ayr,0.4\n")
+    ledger = dataset_of("l.csv").ledger
+    assert ledger[["home", "away"]].to_numpy().tolist() == [[team, "Alavés"], ["Alavés", "Ayr"]]
+    assert ledger["kickoff"].notna().all()
+
+
+def test_bytes_that_fit_no_encoding_are_named_by_their_line():
+    with pytest.raises(InputError, match="line 3: this is not text"):
+        decode("home\nСпартак с\n".encode() + b"Caf\xe9\n", "l.csv")
 
 
 @pytest.mark.parametrize(
     ("encoding", "team"),
     [
         *(("cp1251", "Зенит"), ("koi8-r", "Спартак"), ("cp1253", "Άρης"), ("cp1250", "Wisła Kraków")),
-        *(("cp1254", "Beşiktaş"), ("cp1254", "İstanbulspor"), ("cp1254", "Kasımpaşa")),
+        *(("cp1254", "Beşiktaş"), ("cp1254", "İstanbul Başakşehir"), ("cp1254", "Kasımpaşa")),
     ],
 )
 def test_other_code_page_is_refused_until_it_is_named(project, encoding, team):
@@ -164,8 +172,9 @@ def test_other_code_page_is_refused_until_it_is_named(project, encoding, team):
         "Ægir",
     ],
 )
-def test_western_names_still_open_as_windows_1252(team):
-    assert decode(f"{team},Köln".encode("cp1252"), "l.csv") == f"{team},Köln"
+def test_western_names_still_open_as_windows_1252(project, team):
+    project.write("l.csv", f"home,away,p_home\n{team},Köln,0.6\n".encode("cp1252"))
+    assert dataset_of("l.csv").ledger["home"].tolist() == [team]
 
 
 def test_encoding_setting_leaves_unicode_files_alone():

@@ -83,7 +83,9 @@ def looks_of(sheet: Sheet, column: int) -> set[str]:
     looks = {look for look, share in shares.items() if share >= MOST}
     if np.isfinite(numbers).mean() >= MOST:
         return looks | _number_looks(numbers[np.isfinite(numbers)], sheet.header[column])
-    return looks - {"text"} if "flag" in looks else looks
+    # New Orleans is NO, and a log's first day may name no other home side.
+    is_a_team = sample.text(0).unique().to_pylist() == ["NO"]
+    return looks - {"text"} if "flag" in looks and not is_a_team else looks
 
 
 def parse_flags(sheet: Sheet, column: int) -> Floats:

@@ -8,7 +8,7 @@ from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from site_builder.project.yaml_nodes import read_yaml
-from site_builder.schema.spelling import plain
+from site_builder.schema.spelling import plain, whole_letters
 
 WORD = re.compile(r"(?<![A-Za-z])[vV]\d+|[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[%σ±]|[^\W\d_]+")
 # Parts of a game and past meetings, whose letters would otherwise pass for a side.
@@ -63,7 +63,7 @@ def _unglued(word: str) -> list[str] | None:
 
 def words_of(label: str) -> list[str]:
     """`homeWinProb`, `Home win prob` and `homewinprob` have the same words."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", label) if not unicodedata.combining(c))
+    bare = "".join(c for c in unicodedata.normalize("NFKD", whole_letters(label)) if not unicodedata.combining(c))
     bare = NOT_THE_GAME.sub("_half_", re.sub("(?i)1x2|money_? ?line", " ml ", bare))
     words = map(str.lower, WORD.findall(bare[:LONGEST_NAME]))
     return [part for word in words for part in _unglued(word) or [word]]

@@ -54,7 +54,7 @@ def read_file(path: Path, known: Collection[str], max_rows: int, encoding: str |
             sheets = read_workbook(raw, name, known)
         else:
             # Arrow reads UTF-8, which ASCII already is.
-            raw = raw if raw.isascii() and not encoding else decode(raw, name, encoding).encode()
+            raw = raw if raw.isascii() else decode(raw, name, encoding).encode()
             is_json = JSON_SUFFIXES.intersection(map(str.lower, path.suffixes)) or JSON_START.match(raw)
             sheets = [read_json(raw, name, known, max_rows) if is_json else read_delimited(raw, name, known)]
     except DAMAGE as error:

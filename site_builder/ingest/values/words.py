@@ -1,7 +1,6 @@
 """Whole columns of names, and of words from a fixed set."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Mapping
 
 import numpy as np
@@ -13,6 +12,7 @@ from site_builder.ingest.formats.sheet import Sheet, as_mask
 from site_builder.ingest.values.numbers import EMPTY_WORDS, NOT_PLAYED_WORDS
 from site_builder.schema.csv_form import FORMULA_START
 from site_builder.schema.fields import DRAW, WORDS
+from site_builder.schema.spelling import whole_letters
 from site_builder.stats import Bools, Floats
 
 SPELLINGS = {
@@ -50,6 +50,12 @@ SPREADSHEET_ERRORS = (
     "#CALC!",
     "#ERROR!",
 )
+# No name is spelt like Çåíèò, Beþiktaþ or Wis³a.
+GARBLED = "[¡-ÿ]{4}|[a-z]þ([^ó]|$)|[A-Za-z]³[a-z]"
+NAME_THE_ENCODING = (
+    "is garbled. Save the file as UTF-8, or name its code page, as in --encoding windows-1251 (Cyrillic), "
+    "windows-1254 (Turkish) or windows-1250 (Central European)."
+)
 SIDE_SPELLINGS = {"h": "home", "1": "home", "d": "draw", "x": "draw", "tie": "draw", "a": "away", "2": "away"}
 SIDE_SPELLINGS |= {"road": "away", "visitor": "away", "o": "over", "u": "under"}
 
@@ -63,7 +69,8 @@ def read_text(sheet: Sheet, column: int, renamed: Mapping[str, str]) -> pd.api.e
     if pc.any(pc.starts_with(text, "'")).as_py():
         text = pc.replace_substring_regex(text, f"^'({FORMULA_START})", r"\1")
     if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
-        text = _respell(text, lambda name: unicodedata.normalize("NFC", name).replace("\xa0", " "))
+        text = _respell(text, whole_letters)
+        sheet.reject(as_mask(pc.match_substring_regex(text, GARBLED)), column, NAME_THE_ENCODING)
     if renamed:
         text = _respell(text, lambda name: renamed.get(name, name))
     return pd.array(text, dtype="str")
