@@ -14,7 +14,7 @@ from site_builder.ingest.columns.groups import check_group_by
 from site_builder.ingest.columns.labels import Labels, labels_of
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.ledger_rows import read_ledger_rows
-from site_builder.ingest.columns.loose_names import place_loose_names
+from site_builder.ingest.columns.loose_names import place_loose_names, with_ids_of
 from site_builder.ingest.columns.mapping import check_map
 from site_builder.ingest.columns.quote_rows import read_long_quotes, read_wide_quotes
 from site_builder.ingest.columns.recognise import known_names, recognise
@@ -116,6 +116,8 @@ def _read_all(sources: Sources, options: Reading, may_forecast: bool) -> list[_R
         for sheet, role in sheets:
             layouts.append((recognise(sheet.lenient(), options), role))
             layouts[-1] = (_placed(layouts[-1][0], may_forecast and role == FORECASTS), role)
+            if read and role != FORECASTS:
+                layouts[-1] = (with_ids_of(read[0].file.rows["match_id"], layouts[-1][0]), role)
             read.append(_read(*layouts[-1], may_forecast))
             layouts[-1] = (read[-1].layout, role)
             _check_fills_role(read[-1])

@@ -63,14 +63,14 @@ class _Search:
         return None
 
     def extend(self, passed: _Passed, unread: Sequence[Way]) -> _Passed:
-        """With each further column that leaves the reading sound."""
+        """With each further column that leaves the reading sound, and raises no new doubt."""
         for way in unread:
             is_free = not (way.keys() & passed.way.keys() or set(way.values()) & set(passed.way.values()))
-            if is_free and (found := self._try(self._merged(passed.way, way))):
+            if is_free and (found := self._try(self._merged(passed.way, way), settles=False)):
                 passed = replace(passed, way=found.way)
         return passed
 
-    def _try(self, way: Way) -> _Passed | None:
+    def _try(self, way: Way, settles: bool = True) -> _Passed | None:
         if way in self.tried or len(self.tried) > MAX_TRIALS:
             return None
         self.tried.append(way)
@@ -80,7 +80,7 @@ class _Search:
         except InputError as error:
             # Without its traceback, which would keep the whole trial's tables alive.
             failure = error.with_traceback(None)
-        if isinstance(failure, Doubt) and (found := self.settle(failure, way)):
+        if settles and isinstance(failure, Doubt) and (found := self.settle(failure, way)):
             return found
         self.failures.append(failure)
         return None

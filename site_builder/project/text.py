@@ -27,7 +27,7 @@ def decode(raw: bytes, name: str, encoding: str | None = None) -> str:
         line = raw.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
         raise InputError(
             f"{name}, line {line}: this is not text in UTF-8, nor is the file in {encoding}. Mend it, or "
-            "save it as UTF-8. For a data file in another code page, name that, as in --encoding windows-1251."
+            "save it as UTF-8. If a data file has another code page, name it, as in --encoding windows-1251."
         )
     return str(best)
 

@@ -19,6 +19,7 @@ P = pd.Series(norm.cdf(MARGIN / 11)).round(3)
 WON = HS > AS
 WINNER, LOSER, PICK = HOME.where(WON, AWAY), AWAY.where(WON, HOME), HOME.where(P >= 0.5, AWAY)
 BEST, RIGHT = np.maximum(P, 1 - P).round(3), PICK == WINNER
+BET, LEAN = HOME.where(P > 0.7, AWAY), HOME.where(P > 0.42, AWAY)
 FIXTURE = {"date": DAY, "home": HOME, "away": AWAY}
 SCORES = {"home_score": HS, "away_score": AS}
 BRIER, RMSE = ((P - WON) ** 2).mean(), ((MARGIN - HS + AS) ** 2).mean() ** 0.5
@@ -72,6 +73,26 @@ CHANCES = {
     "winner by part of a name": {"home": HOME + " FC", "away": AWAY + " FC", "p_home": P, "winner": WINNER},
     "winner by initials": FIXTURE | {"p_home": P, "winner": WINNER.str.replace(" ", "").str.upper()},
     "percentages with no sign": FIXTURE | {"home_win": P * 100, "away_win": 100 - P * 100} | SCORES,
+    "odds that sum to 1": FIXTURE | {"home_odds_x": P, "away_odds_x": 1 - P} | SCORES,
+    "predictions that sum to 100": FIXTURE | {"pred_h": P * 100, "pred_a": 100 - P * 100} | SCORES,
+    "a result for each side": FIXTURE | {"p_home": P, "result_home": HS, "result_away": AS},
+    "running totals": FIXTURE | {"p_home": P, "total_home_score": HS, "total_away_score": AS},
+    "teams with a suffix": {"home_en": HOME, "away_en": AWAY, "p_home": P, "actual_winner": WINNER},
+    "classes": FIXTURE | {"p_home": P, "y_pred": words(P >= 0.5, 0, 1), "y_true": words(WON, 0, 1)},
+    "teams in the score": FIXTURE | {"p_home": P, "result": AWAY + " " + score(AS, HS) + " " + HOME},
+    "chance in the pick": FIXTURE | {"pick": PICK + (BEST * 100).map(" ({:.1f}%)".format), "winner": WINNER},
+    "ticks and words": FIXTURE
+    | {"p_home": P, "pick": PICK, "result": words(RIGHT, "✅ Correct", "❌ Wrong")},
+    "result of a value bet": FIXTURE
+    | {"p_home": P, "market_home_prob": 0.7, "bet_side": BET, "result": words(BET == WINNER, "win", "loss")},
+    "value bet won as 1": FIXTURE
+    | {"p_home": P, "home_ml": 1.4, "pick": BET, "outcome": (BET == WINNER) * 1},
+    "winner is a lean": FIXTURE | {"p_home": P, "winner": LEAN, "correct": LEAN == WINNER},
+    "predicted scores misnamed": FIXTURE
+    | {"p_home": P, "home_score": 70 + MARGIN.round(), "away_score": 70, "actual_winner": WINNER},
+    "dates with no year": FIXTURE | {"date": DAY.str[5:].str.replace("-", "/"), "p_home": P} | SCORES,
+    "compact time of issue": FIXTURE | {"p_home": P, "run_ts": "20000101T093000Z"} | SCORES,
+    "no draw in other columns": FIXTURE | {"p_home": P, "x_gp": HS // 3, "draw": 9.5 + P * 5} | SCORES,
     "a flag about the pick": FIXTURE | {"p_home": P, "pick_is_favorite": 1} | SCORES,
     "chance of covering": FIXTURE | {"spread": G.index % 7 - 3.5, "prob": P, "covered": WON, "score": "1-0"},
     "visitor v host": {"Game": AWAY + " vs " + HOME, "Home win %": P * 100, "Winner": WINNER},
@@ -105,6 +126,9 @@ MARGINS = {
     "unsigned margin beside scores": FIXTURE
     | {"pred_margin": MARGIN, "actual_margin": (HS - AS).abs()}
     | SCORES,
+    "team and its line": FIXTURE | {"model_line": PICK + " -" + MARGIN.abs().astype(str)} | SCORES,
+    "tip and margin": FIXTURE | {"tip": PICK, "margin": MARGIN.abs()} | SCORES,
+    "predicted score": FIXTURE | {"projected_score": (70 + MARGIN).round(1).astype(str) + "-70"} | SCORES,
     "rating gap": FIXTURE | {"elo_diff": MARGIN * 25, "xgb_pred": MARGIN, "vegas_line": 3.5} | SCORES,
     "quantiles beside the mean": FIXTURE
     | {"q05": MARGIN - 18, "pred_margin": MARGIN, "q95": MARGIN + 18}
@@ -131,6 +155,65 @@ def test_each_model_gets_all_its_columns(project):
     assert (elo["brier"], elo["rmse"], only(scores, model="v2")["brier"]) == pytest.approx(
         (BRIER, RMSE, 0.25)
     )
+
+
+def test_each_models_winner_is_its_pick_where_it_has_a_mark(project):
+    table = dict(FIXTURE)
+    for model, chance in (("tf", P), ("knn", 0.7), ("player", 0.6)):
+        pick = PICK if model == "tf" else HOME
+        table |= {f"home_win_{model}": chance, f"winner_{model}": pick, f"correct_{model}": pick == WINNER}
+    scores = {row["model"]: row["brier"] for row in scores_within_two_commands(project, table)}
+    assert (scores["tf"], scores["player"]) == pytest.approx((BRIER, ((0.6 - WON) ** 2).mean()))
+
+
+@pytest.mark.parametrize("more", [{"spread_std": 0.4}, {"ens_spread": 1.5, "ens_spread_std": 9}])
+def test_disagreement_within_an_ensemble_is_not_offered_as_sigma(project, more):
+    (row,) = scores_within_two_commands(project, FIXTURE | {"pred_spread": -MARGIN} | more | SCORES)
+    assert (row["rmse"], row.get("brier")) == (pytest.approx(RMSE), None)
+
+
+@pytest.mark.parametrize(
+    ("code", "names", "has_pick"),
+    [
+        ("1X2", ("p1", "pX", "p2"), False),
+        ("310", ("pred_h", "pred_d", "pred_a"), False),
+        ("LEV", ("p_win", "p_draw", "p_loss"), False),
+        ("HDA", ("prob_alpha", "prob_beta", "prob_gamma"), False),
+        ("012", ("p_home", "p_draw", "p_away"), True),
+        ("210", ("p_home", "p_draw", "p_away"), True),
+    ],
+)
+def test_three_outcomes_in_any_code(project, code, names, has_pick):
+    chances = np.column_stack([P * 0.8, 0.2 + 0 * P, 0.8 - P * 0.8])
+    outcome, code = np.where(abs(HS - AS) < 3, 1, 2 * ~WON), np.array(list(code))
+    table = FIXTURE | dict(zip(names, chances.T, strict=True)) | {"actual": code[outcome]}
+    (row,) = scores_within_two_commands(
+        project, table | ({"pred": code[chances.argmax(1)]} if has_pick else {})
+    )
+    assert row["brier"] == pytest.approx(((chances - np.eye(3)[outcome]) ** 2).sum(axis=1).mean())
+
+
+def test_score_with_no_winner_yet_is_from_during_the_game(project):
+    text = "p_home,status,home_score,away_score,winner\n.5,Final,3,1,home\n.5,Scheduled,0,1,\n"
+    assert ledger_of(project, text)["home_score"].fillna(-1).tolist() == [3, -1]
+
+
+def test_event_tells_which_of_two_undated_fights_has_the_result(project):
+    fights = "One,Ash,Birch,{}\nOne,Elm,Fir,{}\n"
+    project.write(
+        "l.csv",
+        "event,fighter_a,fighter_b,prob_a\n"
+        + (fights + fights.replace("One", "Two")).format(0.6, 0.3, 0.9, 0.9),
+    )
+    project.write("r.csv", "event,fighter_a,fighter_b,winner\n" + fights.format("Ash", "Fir"))
+    (row,) = project.tables("l.csv", "--results", "r.csv")["scores"]
+    assert (row["n"], row["brier"]) == (2, pytest.approx(0.125))
+
+
+def test_results_join_by_the_column_that_holds_the_ledgers_ids(project):
+    project.write("l.csv", "game_id,home,away,p_home\ng7,Ash,Birch,.6\n")
+    project.write("r.csv", "feed_game_id,our_game_id,home_id,away_id,score\n55,g7,1,2,3-1\n")
+    assert project.tables("l.csv", "--results", "r.csv")["scores"][0]["brier"] == pytest.approx(0.16)
 
 
 def test_model_with_a_dot_in_its_name_is_mapped_in_site_yaml(project):

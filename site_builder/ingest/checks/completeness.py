@@ -5,7 +5,16 @@ from collections.abc import Sequence
 
 from site_builder.errors import InputError, printable
 from site_builder.ingest.columns.layout import Layout, some_of
-from site_builder.ingest.columns.proposals import CHANCES, MARGINS, forecast_ways, long_shots, result_ways
+from site_builder.ingest.columns.proposals import (
+    CHANCES,
+    MARGINS,
+    draw_ways,
+    forecast_ways,
+    long_shots,
+    result_ways,
+    sigma_ways,
+    three_chances,
+)
 from site_builder.ingest.doubt import Doubt, Way, show_columns
 from site_builder.schema import fields as f
 
@@ -34,7 +43,7 @@ def check_no_column_is_missed(layout: Layout, may_forecast: bool) -> None:
     if not has_forecast and (ways := forecast_ways(layout)):
         raise _missing(layout, "a forecast", WANTED_FORECAST, ways, "pred_margin")
     is_lone = layout.has("p_home") != layout.has("p_away") and not layout.has("p_draw")
-    if is_lone and (ways := _each(layout, "p_draw")):
+    if is_lone and (ways := draw_ways(layout)):
         raise _missing(layout, "the chance of a draw", "p_draw", ways, "p_draw")
 
 
@@ -63,7 +72,7 @@ def unread_ways(layout: Layout, results_elsewhere: bool) -> list[Way]:
     if not layout.models:
         ways += [way for way in forecast_ways(layout)[:1] if "p_yes" not in way]
     if layout.has_any(*MARGINS) and not layout.has("margin_sigma"):
-        ways += _each(layout, "margin_sigma")[:1]
+        ways += sigma_ways(layout)[:1]
     return ways
 
 
@@ -95,7 +104,7 @@ def no_forecasts(layout: Layout) -> InputError:
     name = layout.sheet.name
     if layout.models or layout.has_any("pred_margin", "p_home", "p_away"):
         return InputError(f"{name} holds no forecasts: the columns for them are empty. Fill them in.")
-    ways = long_shots(layout, "p_home", "pred_margin")
+    ways = [*three_chances(layout), *long_shots(layout, "p_home", "pred_margin")]
     only_results = (
         f"{name} holds no forecasts, only results. `site-builder replay` makes baseline forecasts from them."
     )

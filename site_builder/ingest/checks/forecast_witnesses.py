@@ -5,7 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from site_builder.errors import quoted
+from site_builder.ingest.columns.candidates import FLAG
 from site_builder.ingest.columns.layout import Layout
+from site_builder.ingest.columns.looks import parse_flags
 from site_builder.ingest.doubt import Doubt, Way, show_rows
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
@@ -41,6 +43,25 @@ def check_forecasts_agree(layout: Layout, stated: Stated) -> None:
         _margin_with(layout, margin, for_home, "pick")
 
 
+def check_marks_agree(layout: Layout, favoured: Floats, outcome: Floats) -> None:
+    """A column of right and wrong shows whether a lone `winner` is the result, or only the pick."""
+    marks = [one.column for one in layout.spare("pick_won") if one.is_sure]
+    if not (marks and layout.is_guessed("outcome")) or "actual" in layout.says("outcome"):
+        return
+    if layout.has_any("pick", "home_score", "score", "actual_margin") or layout.mentions("spread", "bet"):
+        return
+    is_marked_wrong = parse_flags(layout.sheet, marks[0]) == 0
+    differs = is_marked_wrong & (favoured == outcome)
+    if 2 * differs.sum() > is_marked_wrong.sum():
+        winner, mark = layout.label("outcome"), layout.name_of(marks[0])
+        raise Doubt(
+            f"{layout.sheet.name}: column {quoted(winner)} names the favourite where {quoted(mark)} says "
+            "that the forecast was wrong, so it seems to be the pick. If not, map it as outcome."
+            + show_rows(layout.sheet, differs, [layout.columns["outcome"], marks[0]]),
+            {"pick": winner, "pick_won": mark},
+        )
+
+
 def turned_margins(options: Reading) -> Way:
     is_turned = options.margin_sign == "away_minus_home"
     return {"--margin-sign": "home_minus_away" if is_turned else "away_minus_home"}
@@ -58,6 +79,12 @@ def _is_the_models_winner(layout: Layout) -> bool:
     return ("forecast" in says and "pick" not in says) or not layout.mentions(
         "market", "odds", "ml", "spread", "bet"
     )
+
+
+def _is_graded(layout: Layout) -> bool:
+    """Whether the result is known only by a mark of right or wrong, which cannot do without its pick."""
+    has_marks = layout.has("pick_won") or bool(layout.spare("pick_won", FLAG))
+    return has_marks and not layout.without("pick_won").has_any(*f.RESULT_COLUMNS)
 
 
 def _has_one_sign(values: Floats) -> bool:
@@ -94,6 +121,8 @@ def _chance_with_pick(layout: Layout, lead: Floats, for_home: Floats) -> None:
     elif layout.has("matchup") and not agrees.any():
         way = {"matchup_away_first": layout.label("matchup")}
     elif differs.sum() <= 2 * TWO_MODELS * agrees.sum():
+        if _is_graded(layout):
+            return
         # Where they differ more often, the chance is as likely to be at fault as the pick.
         way = {layout.key("pick"): ""}
     raise _disagreement(layout, differs, "pick", [field], "names the side with the lower chance", way)

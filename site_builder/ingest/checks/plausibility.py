@@ -12,10 +12,12 @@ from site_builder.errors import quoted
 from site_builder.ingest.checks.direction import check_direction
 from site_builder.ingest.checks.too_good import check_not_too_good
 from site_builder.ingest.checks.track_record import MIN_GAMES, WAIVER, TrackRecord
+from site_builder.ingest.columns.names import field_names
 from site_builder.ingest.doubt import Way
 from site_builder.ingest.files import File
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
+from site_builder.schema.spelling import plain
 
 COMMON_DRAWS, FEWEST_DRAWS = 0.1, 5
 EXPECTED_DRAWS = 10
@@ -45,6 +47,7 @@ def check_plausible(ledger: pd.DataFrame, files: Sequence[File], given: Reading)
             check_not_too_good,
             check_direction,
             _check_scale,
+            _check_sigma_scale,
             _check_lone_chance,
             _check_has_draws,
         ):
@@ -79,6 +82,20 @@ def _check_scale(record: TrackRecord) -> None:
                 f"the results have {real:.3g}, so it is on another scale. Leave it unread. {WAIVER}",
                 {record.key(name): "" for name in source},
             )
+
+
+def _check_sigma_scale(record: TrackRecord) -> None:
+    """The disagreement within an ensemble is a standard deviation too, but not that of the result."""
+    label = record.labels.of.get("margin_sigma")
+    if not label or plain(label) in field_names()["margin_sigma"] or record.is_mapped("margin_sigma"):
+        return
+    z = (np.abs(record.margin - f.margin_of(record.rows)) / record.rows["margin_sigma"]).dropna()
+    if len(z) >= MIN_GAMES and z.median() > OTHER_SCALE:
+        raise record.doubt(
+            f"the errors are {z.median():.0f} times {record.column('margin_sigma')}, so it is hardly the σ "
+            "of the result. Leave it unread, or map it as margin_sigma if it is.",
+            {record.key("margin_sigma"): ""},
+        )
 
 
 def _check_lone_chance(record: TrackRecord) -> None:

@@ -47,8 +47,7 @@ def _choose(layout: Layout, field: str, rivals: list[Candidate]) -> Layout:
         if field != "outcome":
             # A log whose script renamed a column has the older rows in one, and the newer in the other.
             both = pc.coalesce(sheet.text(best.column), sheet.text(other.column))
-            cells = [both if at == best.column else column for at, column in enumerate(sheet.columns)]
-            sheet = replace(sheet, columns=cells)
+            sheet = sheet.with_cells(best.column, both)
     return replace(layout, sheet=sheet).reading(best.column, field)
 
 

@@ -43,5 +43,8 @@ def _ways(layout: Layout) -> list[Way]:
     if layout.has("home_score"):
         spare.append("outcome")
     unread = {field: "" for field in spare if layout.is_guessed(field) and layout.columns[field] in columns}
+    if layout.sheet.unreadable().all() and layout.columns.get("kickoff", -1) in columns:
+        # Such as dates with no year. Each row is then a game of its own.
+        unread["kickoff"] = ""
     draws = [] if layout.has("p_draw") else layout.spare("p_draw")
     return [unread, *({"p_draw": layout.name_of(one.column)} for one in draws)]

@@ -1,14 +1,16 @@
 """Which fields each column could be, from the words of its name and the look of its values."""
 
 import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 
+from site_builder.ingest.columns.chance_sets import named_sets
 from site_builder.ingest.columns.looks import MOST, filled_rows, looks_of
 from site_builder.ingest.columns.names import Name, field_names, parse_name, question_named
 from site_builder.ingest.columns.sides import Sides, parse_side
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.times import ZONES
+from site_builder.schema import fields as f
 from site_builder.schema.spelling import plain
 
 ZONE_SUFFIX = re.compile(rf"[ _(]+(utc|{'|'.join(ZONES)})\)?(?:[ _]24h)?$", re.IGNORECASE)
@@ -77,18 +79,20 @@ RULES = (
     Rule("pred_margin", "forecast|guess", "result", "signed", "ml", False),
     Rule("outcome", "home win|winner", OF_A_RESULT, "flag"),
     Rule("away_won", "away win|winner", OF_A_RESULT, "flag"),
-    *_sided("{}_score", "score|actual", "actual result team game", "count"),
+    *_sided("{}_score", "score|actual", "actual result team game", "count", "total"),
     *_sided("{}_score", "score actual", "result team game", "empty"),
     *_sided("p_{}", "", "win forecast", "hundred", A_MODEL, sure=False),
     Rule("score", "score|actual|result", "game", "score"),
-    Rule("pick_won", "correct", "pick forecast winner win result ml", "flag", "bet"),
+    Rule("pick_won", "correct", "pick forecast winner win result ml", "flag", "bet team"),
     Rule("pick_won", "pick|forecast|bet win|result", "ml", "flag", can_be_sure=False),
     Rule(FLAG, "actual|result|win|winner|status", OF_A_RESULT, "flag"),
     Rule("outcome", "actual|result|winner|win", f"{OF_A_RESULT} id pick", "side sign"),
+    *_sided("{}_score", "result", "team", "count"),
     Rule("actual_margin", "margin|diff", f"{OF_A_MARGIN} actual result", "whole"),
     Rule("actual_margin", "result", "actual game home", "whole"),
     Rule("actual_margin", "actual", OF_A_MARGIN, "whole", can_be_sure=False),
     Rule("pred_margin", "margin", "home", "signed", "ml actual", False),
+    Rule("pick_margin", "margin", "", "uneven", can_be_sure=False),
     *_sided("{}_price", "odds|ml", "team win", "price"),
     Rule("issued_at", "forecast|made time|stamp", "", "date"),
     Rule("kickoff", "time", "game", "date clock"),
@@ -114,13 +118,14 @@ def find_candidates(sheet: Sheet, sides: Sides, taken: Collection[int]) -> list[
     for field, spellings in field_names().items():
         for rank, spelling in enumerate(spellings):
             common.setdefault(spelling, []).append((field, rank))
+    labels = {
+        at: ZONE_SUFFIX.sub("", label.strip()) for at, label in enumerate(sheet.header) if at not in taken
+    }
+    names = {column: parse_name(label, sides.words) for column, label in labels.items()}
     ranked = []
-    for column, label in enumerate(sheet.header):
-        if column in taken:
-            continue
-        bare = ZONE_SUFFIX.sub("", label.strip())
-        subject = _Column(sheet, column, parse_name(bare, sides.words), sides)
-        named = [(field, rank) for field, rank in common.get(plain(bare), ()) if subject.can_be(field, rank)]
+    for column, label in labels.items():
+        subject = _Column(sheet, column, names[column], sides)
+        named = [(field, rank) for field, rank in common.get(plain(label), ()) if subject.can_be(field, rank)]
         named += [(question, 0)] if (question := question_named(label)) else []
         ranked += [(rank, Candidate(field, column, subject.name, True)) for field, rank in named]
         # `side`, `line` and `price` have these names only in a file of odds.
@@ -128,7 +133,37 @@ def find_candidates(sheet: Sheet, sides: Sides, taken: Collection[int]) -> list[
             one := subject.by_rule()
         ):
             ranked.append((len(common), one))
-    return [candidate for _, candidate in sorted(ranked, key=lambda pair: pair[0])]
+    candidates = [one for _, one in sorted(ranked, key=lambda pair: pair[0])]
+    return _with_chance_sets([_in_its_family(one, candidates) for one in candidates], sheet, names)
+
+
+def _in_its_family(one: Candidate, candidates: list[Candidate]) -> Candidate:
+    """Beside `winner_elo` and `winner_xgb`, the last word of `winner_player` is a model's name too."""
+    for word in (word for word in one.name.words if one.is_sure and word[1] in ("team", "game")):
+        rest = set(one.name.words) - {word}
+        alike = [other for other in candidates if other.field == one.field and other.tag]
+        if sum(rest == {word for word in other.name.words if word[1]} for other in alike) > 1:
+            return replace(one, is_sure=False, tag=word[0])
+    return one
+
+
+def _with_chance_sets(
+    candidates: list[Candidate], sheet: Sheet, names: Mapping[int, Name]
+) -> list[Candidate]:
+    """That values sum to 1 says more than a name such as `pred_home` does."""
+    known = {one.column for one in candidates if one.is_sure and one.field in f.PROBABILITY_FIELDS}
+    if known >= {column for column, name in names.items() if name.says & {"home", "away", "draw"}}:
+        return candidates
+    for columns, shared in named_sets(sheet, names):
+        if not known.issuperset(columns.values()):
+            # Bare odds may be a market's.
+            is_sure = bool(shared.says & {"forecast", "chance"}) and shared.says <= set(OF_A_WIN.split())
+            tag = shared.words_outside({*OF_A_WIN.split(), "odds"})
+            candidates = [one for one in candidates if one.column not in columns.values()]
+            candidates += [
+                Candidate(f"p_{side}", at, names[at], is_sure, tag) for side, at in columns.items()
+            ]
+    return candidates
 
 
 @dataclass
@@ -162,6 +197,9 @@ class _Column:
     def by_rule(self) -> Candidate | None:
         for rule in RULES:
             says = self.name.says
+            # A `final_prob` or a `true_prob` is a forecast, but an `actual_spread` never is.
+            if rule.field in (*f.FORECAST_COLUMNS, "pick") and "actual" in dict(self.name.words):
+                continue
             # In a row for a team and its opponent, what is not the opponent's is the team's.
             if self.sides.scheme == "team" and rule.needs.startswith("home ") and "away" not in says:
                 says |= {"home"} if says - {"", "team"} else set()
@@ -184,7 +222,9 @@ class _Column:
             self._looks = looks_of(self.sheet, self.column)
         if self._looks & set(looks.split()):
             return True
-        if "side" not in looks.split() or not self._looks or self._looks & {"empty", "flag", "score"}:
+        if "side" not in looks.split() or self._looks & {"empty", "flag", "score"}:
+            return False
+        if not self.sheet.is_flat(self.column):
             return False
         return bool(
             parse_side(filled_rows(self.sheet, self.column), self.column, self.sides)[1].mean() <= 1 - MOST

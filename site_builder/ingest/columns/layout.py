@@ -44,9 +44,9 @@ class Layout:
 
     @property
     def has_results(self) -> bool:
-        return (
-            self.has_any(*f.RESULT_COLUMNS) or bool(self.preset.outcome_from) or self.sides.scheme == "winner"
-        )
+        is_implied = bool(self.preset.outcome_from) or self.sides.scheme == "winner"
+        is_graded = any("pick_won" in own for own in self.models.values())
+        return self.has_any(*f.RESULT_COLUMNS) or is_implied or is_graded
 
     @property
     def is_download(self) -> bool:

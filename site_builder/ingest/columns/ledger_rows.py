@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from site_builder.ingest.checks.forecast_witnesses import check_marks_agree
 from site_builder.ingest.checks.impossible_values import mark_impossible
 from site_builder.ingest.checks.unreadable import few_unreadable
 from site_builder.ingest.columns.forecasts import favoured_side, read_forecasts
@@ -48,10 +49,13 @@ def read_ledger_rows(layout: Layout) -> pd.DataFrame:
 
 
 def _block(layout: Layout, facts: Columns) -> pd.DataFrame:
-    sheet, columns = layout.sheet, facts | read_forecasts(layout)
+    own = read_fields(layout, ["pick_won"]) if layout.model else {}
+    sheet, columns = layout.sheet, facts | own | read_forecasts(layout)
     pick, pick_won = columns.pop("pick", None), columns.pop("pick_won", None)
     if layout.model:
         columns["model"] = pd.array(pa.repeat(layout.model, len(sheet)), dtype="str")
+    if layout.has("outcome"):
+        check_marks_agree(layout, favoured_side(columns), columns["outcome"])
     if pick_won is not None:
         side = f.HOME if layout.has("p_yes") else favoured_side(columns) if pick is None else pick
         columns["outcome"] = np.select([pick_won == 1, pick_won == 0], [side, f.AWAY - side], np.nan)

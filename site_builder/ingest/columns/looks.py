@@ -15,26 +15,12 @@ SAMPLE_ROWS = 400
 MOST = 0.8
 NO_RESULT_WORDS = (
     *(*EMPTY_WORDS, *NOT_PLAYED_WORDS, "push", "nc", "no contest", "unknown", "scheduled", "upcoming"),
-    *("unplayed", "not played", "open", "pass", "no pick", "no bet", "skip"),
+    *("unplayed", "not played", "open", "pass", "no pick", "no bet", "skip", "no data", "no_data", "no_bet"),
 )
-YES = ("1", "1.0", "y", "yes", "true", "w", "win", "won", "correct", "right", "hit", "✓", "✔", "✅")
-NO = (
-    "0",
-    "0.0",
-    "n",
-    "no",
-    "false",
-    "l",
-    "loss",
-    "lost",
-    "lose",
-    "incorrect",
-    "wrong",
-    "miss",
-    "✗",
-    "✘",
-    "❌",
-)
+YES = r"1(\.0)?|y|yes|true|w|win|won|correct|right|hit|✓|✔|✅"
+NO = r"0(\.0)?|n|no|false|l|loss|lost|lose|incorrect|wrong|miss|✗|✘|❌"
+# A word may come with a tick or a cross.
+MARK = "[✓✔✅✗✘❌\ufe0f ]*"
 # Any letter. The class of all of Unicode's takes milliseconds to compile.
 LETTER = r"[A-Za-z\x{c0}-\x{1fff}\x{3040}-\x{d7ff}]"
 MATCHUP = (
@@ -79,7 +65,9 @@ def looks_of(sheet: Sheet, column: int) -> set[str]:
     is_flag = ~np.isnan(parse_flags(sample, 0))
     # A tie may be written as a half, or as T among the Ws and Ls.
     is_tie = as_mask(pc.is_in(cells, pa.array(["0.5", "t", "d", "tie", "draw"])))
-    shares["flag"] = is_flag.any() and (is_flag | is_tie).all()
+    shares["flag"] = (
+        is_flag.any() and (is_flag | is_tie | np.isnan(numbers)).all() and np.mean(is_flag | is_tie) >= 0.98
+    )
     looks = {look for look, share in shares.items() if share >= MOST}
     if np.isfinite(numbers).mean() >= MOST:
         return looks | _number_looks(numbers[np.isfinite(numbers)], sheet.header[column])
@@ -91,7 +79,8 @@ def looks_of(sheet: Sheet, column: int) -> set[str]:
 def parse_flags(sheet: Sheet, column: int) -> Floats:
     """1 for yes, won or correct, 0 for the opposite, and NaN for anything else."""
     cells = pc.utf8_lower(sheet.text(column))
-    return np.select([as_mask(pc.is_in(cells, pa.array(words))) for words in (YES, NO)], [1, 0], np.nan)
+    flags = [as_mask(pc.match_substring_regex(cells, f"^{MARK}({words}){MARK}$")) for words in (YES, NO)]
+    return np.select(flags, [1, 0], np.nan)
 
 
 def sums_to_one(sheet: Sheet, columns: list[int], or_less: bool = False) -> bool:
@@ -102,7 +91,9 @@ def sums_to_one(sheet: Sheet, columns: list[int], or_less: bool = False) -> bool
 
 
 def _number_looks(values: Floats, label: str) -> set[str]:
-    low, high, is_whole = values.min(), values.max(), (values % 1 == 0).all()
+    # One slip in a hundred does not change what a column is.
+    slips, is_whole = len(values) // 100, (values % 1 == 0).all()
+    low, high = np.sort(values)[[slips, -1 - slips]]
     is_fraction = low >= 0 and np.mean(values <= 1) >= 0.98 and not is_whole
     is_hundred = low >= 0 and 10 < high <= 100
     says_so = re.search("%|pct|perc|prob|chance|conf", label.lower())

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from site_builder.ingest.checks.rivals import choose_between_rivals
 from site_builder.ingest.columns.candidates import CHANCE, FLAG, Candidate
+from site_builder.ingest.columns.class_labels import with_labels_decoded
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import looks_of, sums_to_one
 from site_builder.ingest.columns.names import parse_name
@@ -18,14 +20,18 @@ from site_builder.schema import fields as f
 from site_builder.schema.spelling import plain
 
 FIXTURE = ("kickoff", "home", "away")
+PREDICTED_SCORES = ("pred_home_score", "pred_away_score")
 SCORES = ("home_score", "away_score", "score", "score_away_first")
 
 
 def place_loose_names(layout: Layout) -> Layout:
     if layout.is_long_odds:
         return layout
-    layout = _place_pick(_without_win_shares(_place_model(_place_id(layout))))
-    layout = _place_results(choose_between_rivals(_place_sideless(layout)))
+    layout = _place_pick(_without_win_shares(_place_model(_place_event(_place_id(layout)))))
+    layout = _place_results(choose_between_rivals(_place_sideless(with_labels_decoded(layout))))
+    for side, other in (PREDICTED_SCORES, PREDICTED_SCORES[::-1]):
+        if layout.is_guessed(side) and not (layout.has(other) or layout.spare(other)):
+            layout = layout.without(side)
     # What is left of a forecast whose main column has become a model's is no forecast of its own.
     if layout.models and not layout.has_any("p_home", "pred_margin", "pred_home_score", "p_pick"):
         layout = layout.without(*f.FORECAST_COLUMNS)
@@ -33,6 +39,18 @@ def place_loose_names(layout: Layout) -> Layout:
     if layout.is_guessed("pred_total") and layout.has_any("pred_margin", "p_home") and is_bet_log(layout):
         layout = layout.without("pred_total")
     return _for_yes_or_no(layout) if layout.has("p_yes") else layout
+
+
+def with_ids_of(ledger: "pd.Series[str]", layout: Layout) -> Layout:
+    """For results or odds with no id that we know, a column such as `espn_game_id` that has the ledger's."""
+    if layout.has("match_id") or layout.is_switched_off("match_id"):
+        return layout
+    for column in layout.ignored():
+        if parse_name(layout.name_of(column), {}).says >= {"game", "id"} and layout.sheet.is_flat(column):
+            ids = layout.sheet.text(column)
+            if pc.any(pc.is_in(ids, pa.array(ledger.dropna(), ids.type))).as_py():
+                return layout.reading(column, "match_id")
+    return layout
 
 
 def is_bet_log(layout: Layout) -> bool:
@@ -46,10 +64,13 @@ def is_bet_log(layout: Layout) -> bool:
     return not picks and any("text" in looks_of(sheet, at) for at in bets)
 
 
+def pick_columns(layout: Layout) -> list[int]:
+    return [layout.columns["pick"]] if layout.has("pick") else [one.column for one in layout.spare("pick")]
+
+
 def names_a_team(layout: Layout) -> bool:
     """Whether it has a pick that is a side, and not a 1 or a 0."""
-    picks = [layout.columns["pick"]] if layout.has("pick") else [one.column for one in layout.spare("pick")]
-    return any("flag" not in looks_of(layout.sheet, column) for column in picks)
+    return any("flag" not in looks_of(layout.sheet, column) for column in pick_columns(layout))
 
 
 def _cells(layout: Layout, *fields: str) -> pd.DataFrame:
@@ -74,6 +95,15 @@ def _place_id(layout: Layout) -> Layout:
         games = min(len(cells.drop_duplicates(["match_id", side])) for side in ("home", "away"))
         is_wrong = games > ids * (2 if layout.sides.scheme == "team" else 1.2)
     return layout.without("match_id") if is_wrong else layout
+
+
+def _place_event(layout: Layout) -> Layout:
+    """With no dates, only its event tells a fight from a rematch, or from a copy under another event."""
+    if not layout.has("home") or layout.has_any("kickoff", "stage") or layout.is_switched_off("stage"):
+        return layout
+    events = [at for at in layout.ignored() if plain(layout.name_of(at)) in ("event", "eventname")]
+    is_shared = bool(events) and 2 * len(layout.sheet.text(events[0]).unique()) <= len(layout.sheet)
+    return layout.reading(events[0], "stage") if is_shared else layout
 
 
 def _place_model(layout: Layout) -> Layout:
@@ -137,7 +167,7 @@ def _place_sideless(layout: Layout) -> Layout:
         if one.field == CHANCE:
             is_free = not (layout.models or layout.has_any("p_home", "p_away", "p_pick", "p_yes"))
         else:
-            is_free = not layout.has_any(*f.RESULT_COLUMNS) and not _may_be_a_bet(layout, one.column)
+            is_free = not layout.without("pick_won").has_results and not _may_be_a_bet(layout, one.column)
         if is_free and not layout.is_switched_off(field):
             placed[one] = replace(one, field=field)
     for one in reversed(placed.values()):

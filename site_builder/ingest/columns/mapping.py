@@ -40,7 +40,7 @@ def check_map(options: Reading, sheets: Sequence[Sheet]) -> None:
     problems = []
     for key, label in options.map:
         model, field = split_key(key)
-        fields = (*f.FORECAST_COLUMNS, "pick") if model else field_names()
+        fields = (*f.FORECAST_COLUMNS, "pick", "pick_won") if model else field_names()
         if field not in fields and not f.QUESTION_FIELD.fullmatch(field):
             problem = (
                 f"{'a model has' if model else 'there is'} no field {quoted(field)}. {suggest(field, fields)}"

@@ -63,7 +63,9 @@ def _unglued(word: str) -> list[str] | None:
 
 def words_of(label: str) -> list[str]:
     """`homeWinProb`, `Home win prob` and `homewinprob` have the same words."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", whole_letters(label)) if not unicodedata.combining(c))
+    bare = "".join(
+        c for c in unicodedata.normalize("NFKD", whole_letters(label)) if not unicodedata.combining(c)
+    )
     bare = NOT_THE_GAME.sub("_half_", re.sub("(?i)1x2|money_? ?line", " ml ", bare))
     words = map(str.lower, WORD.findall(bare[:LONGEST_NAME]))
     return [part for word in words for part in _unglued(word) or [word]]

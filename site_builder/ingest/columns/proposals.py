@@ -2,17 +2,19 @@
 
 from collections import ChainMap
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from site_builder.ingest.checks.track_record import MIN_GAMES, correlation
 from site_builder.ingest.columns.candidates import CHANCE, FLAG, Candidate
+from site_builder.ingest.columns.chance_sets import NOT_A_FORECAST, unnamed_sets
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import filled_rows, looks_of, parse_flags, sums_to_one
-from site_builder.ingest.columns.loose_names import is_bet_log, names_a_team
-from site_builder.ingest.columns.names import parse_name
-from site_builder.ingest.columns.sides import parse_side
+from site_builder.ingest.columns.loose_names import is_bet_log, names_a_team, pick_columns
+from site_builder.ingest.columns.names import parse_name, words_of
+from site_builder.ingest.columns.sides import are_opponents, parse_side
 from site_builder.ingest.doubt import Way
 from site_builder.ingest.values.numbers import parse_numbers
 from site_builder.schema import fields as f
@@ -28,6 +30,8 @@ def forecast_ways(layout: Layout) -> list[Way]:
     """Where several models each have their columns, the first way reads them all."""
     chances = {} if layout.has_any(*CHANCES) else _sided_chances(layout)
     margins = {} if layout.has_any(*MARGINS) else _margins(layout)
+    if not (chances or layout.has_any(*CHANCES)) and layout.spare(CHANCE) and (sets := three_chances(layout)):
+        chances = {"": sets[0]}
     sideless = {} if chances or layout.has_any(*CHANCES) else _sideless_chances(layout)
     chances |= {tag: ways[0] for tag, ways in sideless.items()}
     alone = [*chances.values(), *margins.values(), *(way for ways in sideless.values() for way in ways[1:])]
@@ -44,13 +48,52 @@ def forecast_ways(layout: Layout) -> list[Way]:
     return [models | {f"{one.tag}.margin_sigma": layout.name_of(one.column) for one in sigmas}, *alone]
 
 
+def sigma_ways(layout: Layout) -> list[Way]:
+    """But not `ens_spread_std`, where there is an `ens_spread` that is not the margin that we read."""
+    words = {at: set(words_of(layout.name_of(at))) for at in layout.ignored()}
+    return [
+        {"margin_sigma": layout.name_of(one.column)}
+        for one in layout.spare("margin_sigma")
+        if not (one.tag and any(set(one.tag.split("_")) <= words[at] for at in words if at != one.column))
+    ]
+
+
+def draw_ways(layout: Layout) -> list[Way]:
+    """For a lone chance: the columns for a draw that are on its scale."""
+    chances = [layout.columns[field] for field in ("p_home", "p_away") if layout.has(field)]
+    is_fraction = any("fraction" in looks_of(layout.sheet, column) for column in chances)
+    return [
+        {"p_draw": layout.name_of(one.column)}
+        for one in layout.spare("p_draw")
+        if _is_named_a_chance(one) and ("fraction" in looks_of(layout.sheet, one.column)) == is_fraction
+    ]
+
+
+def three_chances(layout: Layout) -> list[Way]:
+    """Columns whose names say no side, but whose values sum to 1."""
+    says = {at: parse_name(layout.name_of(at), {}).says for at in layout.ignored()}
+    sets = unnamed_sets(layout.sheet, [at for at in says if not says[at] & NOT_A_FORECAST])
+    return [{f"p_{side}": layout.name_of(at) for side, at in columns.items()} for columns in sets]
+
+
 def result_ways(layout: Layout) -> list[Way]:
     """The most exact first."""
     ways = [
         way for way in _by_tag(layout, layout.spare("home_score", "away_score")).values() if len(way) == 2
     ]
+    # A winner with a model's name, beside that model's mark of right or wrong, is its pick.
+    graded = {one.tag: one for one in layout.spare("pick_won") if one.tag}
     for field in ("score", "actual_margin", "outcome", "away_won"):
-        ways += [{field: layout.name_of(one.column)} for one in layout.spare(field)]
+        ways += [{field: layout.name_of(one.column)} for one in layout.spare(field) if one.tag not in graded]
+    if graded.keys() & layout.models.keys() and not layout.mentions("draw", "spread"):
+        marks = [*graded.values(), *(replace(one, field="pick") for one in layout.spare("pick", "outcome"))]
+        ways.append(
+            {
+                f"{one.tag}.{one.field}": layout.name_of(one.column)
+                for one in marks
+                if one.tag in layout.models
+            }
+        )
     if not layout.is_switched_off("outcome"):
         flags = [*layout.spare("pick_won"), *layout.spare(FLAG)]
         ways += [way for one in flags if (way := _read_flag(layout, one))]
@@ -78,7 +121,7 @@ def _opponents(layout: Layout, columns: list[int]) -> Iterator[Way]:
     """Two columns that share their names, but never within a row."""
     cells = {at: layout.sheet.head(2000).text(at).to_pandas() for at in columns}
     for a, b in combinations(columns, 2):
-        if cells[a].isin(cells[b].dropna()).mean() > 0.5 and not (cells[a] == cells[b]).any():
+        if cells[a].isin(cells[b].dropna()).mean() > 0.5 and are_opponents(layout.sheet, a, b):
             yield {"home": layout.name_of(a), "away": layout.name_of(b)}
 
 
@@ -96,11 +139,12 @@ def _is_named_a_chance(one: Candidate) -> bool:
 
 def _sided_chances(layout: Layout) -> dict[str, Way]:
     spare = layout.spare(*f.PROBABILITY_FIELDS)
+    graded = {one.tag for one in layout.spare("pick_won")}
     named = {
         one.tag
         for one in spare
         if one.field != "p_draw"
-        and _is_named_a_chance(one)
+        and (_is_named_a_chance(one) or one.tag in graded)
         and "chance" in looks_of(layout.sheet, one.column)
     }
     return {
@@ -115,10 +159,15 @@ def _sided_chances(layout: Layout) -> dict[str, Way]:
 
 
 def _margins(layout: Layout) -> dict[str, Way]:
-    spare = layout.spare(*MARGINS)
+    spare = [one for one in layout.spare(*MARGINS) if one.field != "pick_margin" or layout.has("pick")]
     ways: dict[str, Way] = {}
     for tag, way in _by_tag(layout, spare).items():
-        for fields in (("pred_margin",), ("pred_home_score", "pred_away_score"), ("pred_score",)):
+        for fields in (
+            ("pred_margin",),
+            ("pred_home_score", "pred_away_score"),
+            ("pred_score",),
+            ("pick_margin",),
+        ):
             if way.keys() >= set(fields):
                 ways.setdefault(tag, {field: way[field] for field in fields})
     # A column that calls itself a forecast outranks one that is only some margin.
@@ -161,7 +210,7 @@ def _whose_chance(layout: Layout, column: int) -> list[Way]:
         covers = [at for at in layout.ignored() if "cover" in layout.name_of(at).lower()]
         covers = [at for at in covers if "flag" in looks_of(sheet, at)]
         return [{"p_yes": label, "outcome": layout.name_of(at)} for at in covers[:1]]
-    picks = [layout.columns["pick"]] if layout.has("pick") else [one.column for one in layout.spare("pick")]
+    picks = pick_columns(layout)
     is_the_favourites = np.sum(lead < 0) <= 0.02 * np.sum(lead >= 0)
     if not picks:
         if says & {"confidence", "pick"}:
@@ -192,13 +241,29 @@ def _ignores_the_spread(layout: Layout, chances: Floats) -> bool:
 def _read_flag(layout: Layout, flag: Candidate) -> Way:
     """Whether a yes or no is about the pick or about the home side."""
     label, is_a_picks = layout.name_of(flag.column), flag.field == "pick_won"
-    if not is_a_picks and layout.has("pick") and names_a_team(layout):
-        # The readings part only where the visitor is picked, and picks win more often than not.
-        for_away = parse_side(layout.sheet, layout.columns["pick"], layout.sides)[0] == f.AWAY
-        flags = parse_flags(layout.sheet, flag.column)[for_away]
+    picks = pick_columns(layout) if names_a_team(layout) else []
+    if picks and not is_a_picks:
         is_words = "number" not in looks_of(layout.sheet, flag.column)
-        is_a_picks = is_words or ("actual" not in flag.name.says and np.sum(flags == 1) >= np.sum(flags == 0))
+        is_a_picks = is_words or (
+            "actual" not in flag.name.says and _fits_the_pick(layout, flag.column, picks[0])
+        )
     if not is_a_picks:
         return {} if is_bet_log(layout) else {"outcome": label}
     may_be_a_bet = is_bet_log(layout) or (layout.mentions("spread") and "correct" not in flag.name.says)
-    return {} if may_be_a_bet or layout.has("p_draw") or layout.models else {"pick_won": label}
+    if may_be_a_bet or layout.has("p_draw") or layout.models or layout.is_switched_off("pick"):
+        return {}
+    return {"pick_won": label} | (
+        {"pick": layout.name_of(picks[0])} if picks and not layout.has("pick") else {}
+    )
+
+
+def _fits_the_pick(layout: Layout, flag: int, pick: int) -> bool:
+    """The readings part only where the visitor is picked. There, is a yes as likely as the visitor's win?"""
+    for_away = parse_side(layout.sheet, pick, layout.sides)[0] == f.AWAY
+    # With no chances to go by, picks win more often than not.
+    lead = np.ones(len(for_away))
+    for field, sign in (("p_home", -1), ("p_away", 1)):
+        if layout.has(field):
+            chances = parse_numbers(layout.sheet, layout.columns[field])[0]
+            lead = sign * (chances - (50 if (chances > 1).any() else 0.5))
+    return bool(np.nansum(((parse_flags(layout.sheet, flag) - 0.5) * lead)[for_away]) >= 0)

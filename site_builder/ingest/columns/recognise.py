@@ -11,7 +11,8 @@ from site_builder.ingest.columns.mapping import mapped_columns, split_key
 from site_builder.ingest.columns.names import Name, field_names
 from site_builder.ingest.columns.preset import Preset, find_preset, presets
 from site_builder.ingest.columns.quote_rows import QUOTE_COLUMNS
-from site_builder.ingest.columns.sides import Sides, find_sides, split_matchup, with_opponents
+from site_builder.ingest.columns.sides import Sides, find_sides, split_matchup, twin_sides, with_opponents
+from site_builder.ingest.columns.team_cells import with_teams_apart
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.times import holds_clock_times
 from site_builder.project.settings import Reading
@@ -46,6 +47,8 @@ def recognise(sheet: Sheet, options: Reading) -> Layout:
     of_preset = _by_preset(sheet, preset, set(keys.values()))
     fixed = {one.field: one.column for one in reversed(of_preset)} | mapped
     sheet, sides, fixed = _with_sides(sheet, fixed, switched_off, preset)
+    if not preset.name:
+        sheet = with_teams_apart(sheet, sides, keys.values())
     taken = {*keys.values(), *fixed.values(), *preset.purposes(sheet)}
     candidates = [] if preset.has_forecasts else find_candidates(sheet, sides, taken)
     if preset.name:
@@ -114,13 +117,17 @@ def _with_sides(
         field, column = max(matchups.items())
         sheet, columns = split_matchup(sheet, column, field == "matchup_away_first")
         sides = replace(sides, columns=columns, scheme="home")
+    elif not sides.columns and (twins := twin_sides(sheet, fixed.values())).columns:
+        sides = twins
     return sheet, sides, fixed | matchups | {side: columns[0] for side, columns in sides.columns.items()}
 
 
 def _is_bet_log(candidates: list[Candidate]) -> bool:
     """A market and a selection in each row are odds, unless the row also has a chance and says how it did."""
     fields = {one.field for one in candidates}
-    return CHANCE in fields and bool(fields & {FLAG, "pick_won", "outcome", "score"})
+    is_a_models = any(one.field == CHANCE and "forecast" in one.name.says for one in candidates)
+    results = {FLAG, "pick_won", "outcome", "score", *(["home_score"] if is_a_models else [])}
+    return CHANCE in fields and bool(fields & results)
 
 
 def _times(

@@ -1,7 +1,6 @@
 """Columns that are worked out for a preset, where its publisher's own do not say a thing outright."""
 
 import logging
-from dataclasses import replace
 
 import pandas as pd
 import pyarrow as pa
@@ -66,13 +65,8 @@ def _text(sheet: Sheet, name: str) -> pd.Series:
 
 def _with(sheet: Sheet, **fields: pd.Series) -> Sheet:
     """A column that the file has by one of these names stands."""
-    added = {
-        name: pa.array(cells, pa.large_string()) for name, cells in fields.items() if not sheet.find(name)
-    }
-    columns = [
-        cells if isinstance(cells, pa.ChunkedArray) else pa.chunked_array([cells]) for cells in added.values()
-    ]
-    return replace(sheet, header=[*sheet.header, *added], columns=[*sheet.columns, *columns])
+    added = {name: cells for name, cells in fields.items() if not sheet.find(name)}
+    return sheet.with_columns({name: pa.table({name: cells})[name] for name, cells in added.items()})
 
 
 RESHAPES = {

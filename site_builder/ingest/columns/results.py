@@ -72,8 +72,18 @@ def cross_examine(layout: Layout, results: Columns) -> Columns:
         # Where they nearly always differ, it is as likely the scores that are the wrong way round.
         is_mere_pick = differs.sum() < 0.75 * np.count_nonzero(np.abs(margin * (outcome + 1)) > 0)
         is_mere_pick &= not np.isnan(results["home_score"]).all() or "actual" not in layout.says(field)
-        _agree(layout, differs, field, "disagrees with the score", {field: ""} if is_mere_pick else {})
+        ways = _scores_as_forecasts(layout, field, differs.mean()), {field: ""} if is_mere_pick else {}
+        _agree(layout, differs, field, "disagrees with the score", *ways)
     return results | {"outcome": _beyond_the_score(outcome, margin, is_flag, layout.is_guessed(field))}
+
+
+def _scores_as_forecasts(layout: Layout, winner: str, share_wrong: float) -> Way:
+    """Scores that miss the real winner about as often as a forecast does."""
+    if not layout.has("home_score", "away_score") or not 0.15 < share_wrong < 0.6:
+        return {}
+    if "actual" not in layout.says(winner) - layout.says("home_score"):
+        return {}
+    return {f"pred_{field}": layout.label(field) for field in ("home_score", "away_score")}
 
 
 def needs_beside(layout: Layout, field: str, needed: str, what: str) -> Doubt:

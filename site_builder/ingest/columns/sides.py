@@ -1,6 +1,7 @@
 """The two sides of each game: which columns name them, and which of them another cell names."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -11,6 +12,7 @@ import pyarrow.compute as pc
 from site_builder.ingest.columns.looks import MATCHUP, NO_RESULT_WORDS, looks_of, parse_flags
 from site_builder.ingest.columns.names import SIDES, field_names, parse_name, words_of
 from site_builder.ingest.formats.sheet import Sheet, as_mask
+from site_builder.ingest.matching.likeness import are_alike
 from site_builder.ingest.values.words import parse_words
 from site_builder.schema import fields as f
 from site_builder.stats import Bools, Floats
@@ -59,6 +61,27 @@ def find_sides(sheet: Sheet, mapped: Mapping[str, int]) -> Sides:
     return Sides("a" if has_b else "home", named if all(named.values()) else {})
 
 
+def twin_sides(sheet: Sheet, taken: Collection[int]) -> Sides:
+    """Two columns of the same names, headed alike but for the side: `home_en` and `away_en`."""
+    twins: dict[str, dict[str, list[int]]] = {}
+    for column, label in enumerate(sheet.header):
+        name = parse_name(label, {})
+        sides = name.says & {"home", "away"}
+        if column not in taken and len(sides) == 1 and name.says - sides <= {"", "team", "forecast"}:
+            twins.setdefault(name.words_outside(sides), {})[min(sides)] = [column]
+    for columns in twins.values():
+        if len(columns) == 2 and are_opponents(sheet, columns["home"][0], columns["away"][0]):
+            return Sides("home", columns)
+    return Sides()
+
+
+def are_opponents(sheet: Sheet, one: int, other: int) -> bool:
+    """Whether they hold names, and never the same one in a row."""
+    if not all("text" in looks_of(sheet, column) for column in (one, other)):
+        return False
+    return not pc.any(pc.equal(sheet.text(one), sheet.text(other))).as_py()
+
+
 def _name_columns(sheet: Sheet, scheme: str, side: str, taken: set[int]) -> list[int]:
     """Names come before numbers."""
     # A chance or a score may call the home side 1, but teams that are called 1 and 2 have no home.
@@ -89,8 +112,7 @@ def with_opponents(sheet: Sheet) -> Sheet | None:
     added = {"opponent": teams[0]} | (
         {"opponent score": says.index(frozenset({"score"}))} if {"score"} in says else {}
     )
-    columns = [sheet.columns[column].take(other) for column in added.values()]
-    return replace(sheet, header=[*sheet.header, *added], columns=[*sheet.columns, *columns])
+    return sheet.with_columns({label: sheet.columns[column].take(other) for label, column in added.items()})
 
 
 def split_matchup(sheet: Sheet, column: int, away_first: bool) -> tuple[Sheet, dict[str, list[int]]]:
@@ -136,6 +158,8 @@ def parse_side(sheet: Sheet, column: int, sides: Sides) -> tuple[Floats, Bools]:
 
 def _side_word(cell: str, sides: Sides) -> float:
     """For cells such as `HOME_WIN`, `fighter_a` and `Red`."""
+    if len(cell) == 1 and (cell.isdigit() or sides.scheme == "home"):
+        return np.nan
     says = parse_name(cell, sides.words).says - {"win", "winner", "team", "ml"}
     return f.OUTCOMES.index(min(says)) if len(says) == 1 and says <= SIDES else np.nan
 
@@ -143,7 +167,7 @@ def _side_word(cell: str, sides: Sides) -> float:
 def _by_other_spelling(sheet: Sheet, column: int, sides: Sides) -> Floats:
     """`Owls` and `Cedar Owls to win` both name Cedar Owls, but `Cedar Owls -3.5` is another bet.
 
-    So does `CED`, if Cedar Owls are the only team to play in all of its rows.
+    So does any other name, if Cedar Owls are the only team to play in all of its rows.
     """
     columns = (column, sides.columns["home"][0], sides.columns["away"][0])
     rows = pd.MultiIndex.from_arrays([sheet.text(at).fill_null("").to_pandas() for at in columns])
@@ -153,10 +177,12 @@ def _by_other_spelling(sheet: Sheet, column: int, sides: Sides) -> Floats:
         always[cell] = always.get(cell, set(teams)).intersection(teams)
 
     def side(cell: str, home: str, away: str) -> float:
-        words = set(words_of(cell)) - {"to", "win", "wins", "ml"}
+        words = set(words_of(cell)) - {"to", "win", "wins", "won", "ml"}
         is_home, is_away = (bool(words) and words <= set(words_of(team)) for team in (home, away))
-        if is_home == is_away and cell.isalpha() and cell.isupper():
+        if is_home == is_away and not re.search(r"[-+]\d|\d\.5", cell):
             is_home, is_away = (always[cell] == {team} for team in (home, away))
+            if is_home == is_away:
+                is_home, is_away = (are_alike(cell, team) for team in (home, away))
         return np.nan if is_home == is_away else f.HOME if is_home else f.AWAY
 
     return np.asarray(np.array([side(*row) for row in distinct], float)[codes])

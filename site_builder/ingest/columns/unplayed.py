@@ -87,6 +87,9 @@ def _check_has_no_result(layout: Layout, columns: Columns, unplayed: Bools) -> N
     has_result = (columns["home_score"] + columns["away_score"] > 0) | (np.abs(columns["actual_margin"]) > 0)
     if len(set(columns["outcome"][unplayed].tolist()) & {f.HOME, f.AWAY}) > 1:
         has_result |= ~np.isnan(columns["outcome"])
+    if layout.has("outcome") and not np.isnan(columns["outcome"]).all():
+        # Where no winner is named either, the score is from during the game.
+        has_result &= ~np.isnan(columns["outcome"])
     if (differs := unplayed & has_result).any():
         shown = [layout.columns[field] for field in ("status", *f.RESULT_COLUMNS) if layout.has(field)]
         raise Doubt(

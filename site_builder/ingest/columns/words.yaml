@@ -1,35 +1,35 @@
 # The words of a column's name, by what they say. A word that is not here may be a model's name.
 # Whose it is. A file that calls its sides a and b, or red and blue, adds those words: see sides.py.
-home: home host hosts heim local casa mandante domicile thuis
-away: away road visitor visitors visiting vis guest guests gast visita visitante fora exterieur uit
+home: home host hosts heim local casa mandante domicile dom thuis hemma
+away: away road visitor visitors visiting vis guest guests gast visita visitante fora exterieur ext uit trasferta ospite auswarts borta
 draw: draw draws tie tied empate remis unentschieden nul pareggio gelijk
 pick: pick picked picks tip tipped selection selected side lean call favourite favorite fav favored favoured
 # Who says so.
 forecast: pred preds predict predicted prediction predictions proj projected projection forecast fcst model
-  modelo my mine our exp expected est estimated prediccion
+  modelo modele pronostico pronostic prono previsao prognose my mine our exp expected est estimated prediccion
 guess: guess sim simulated fair mu lambda xg says hat
 actual: actual act real final true observed happened ft fulltime
 market: vegas market mkt book bookie bookmaker sportsbook implied imp close closing open opening opener sharp
   novig vig devig devigged pinnacle dk fd kalshi polymarket
 bet: bet wager
 # What it is.
-chance: p prob probs proba probability probabilities chance chances likelihood wp probabilidad probabilidade
+chance: p prob probs proba probability probabilities chance chances likelihood wp probabilidad probabilidade probabilite probabilita
 percent: pct percent percentage perc %
 confidence: confidence conf certainty confianza
-win: win wins won winning victory w
-winner: winner ganador vencedor
-result: result results res outcome resultado ergebnis ftr target label
+win: win wins won winning victory w gana victoria victoire vitoria sieg
+winner: winner ganador vencedor vainqueur gagnant sieger
+result: result results res outcome resultado resultat risultato ergebnis uitslag ftr target label
 correct: correct hit right success acierto accurate
-score: score scores scored points pts point goals goal runs goles gols tore buts marcador scoreline
+score: score scores scored points pts point goals goal runs goles gols gol placar tore buts marcador scoreline
 margin: margin mov
 diff: diff difference differential by
 spread: spread line handicap
 total: total totals
 sigma: sigma sig sd std stdev stddev dev deviation uncertainty σ ±
-odds: odds odd price cuota decimal american
+odds: odds odd price cuota cote momio decimal american
 ml: ml moneyline
 btts: btts bts
-team: team teams name fighter player club school corner abbr abbrev abbreviation code short full equipo
+team: team teams name fighter player club school corner abbr abbrev abbreviation code short full equipo equipe squadra
 id: id pk
 game: game match matchup fixture event fight bout partido jogo
 time: date day time datetime dt at when on utc iso kickoff start fecha data datum

@@ -1,7 +1,7 @@
 """A table as it stood in a file, with enough kept to say where a bad value is."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
@@ -109,6 +109,12 @@ class Sheet:
             for at, column in enumerate(self.columns)
         ]
         return replace(self, columns=cells)
+
+    def with_cells(self, column: int, cells: pa.ChunkedArray) -> "Sheet":
+        return replace(self, columns=[cells if at == column else old for at, old in enumerate(self.columns)])
+
+    def with_columns(self, added: Mapping[str, pa.ChunkedArray]) -> "Sheet":
+        return replace(self, header=[*self.header, *added], columns=[*self.columns, *added.values()])
 
     def find(self, name: str) -> list[int]:
         """The columns of exactly that name, or else those that differ only in case and punctuation."""

@@ -28,7 +28,8 @@ def known_at(dataset: Dataset, as_of: datetime) -> Dataset:
     kept, match = np.unique(ledger["match"], return_inverse=True)
     renumbered = np.full(dataset.ledger["match"].max() + 2, -1)
     renumbered[kept] = np.arange(len(kept))
-    quotes = dataset.quotes[~(f.latest(dataset.quotes, "quoted_at") > time)]
+    match_is_gone = (dataset.quotes["match"] >= 0) & (renumbered[dataset.quotes["match"]] < 0)
+    quotes = dataset.quotes[~(f.latest(dataset.quotes, "quoted_at") > time) & ~match_is_gone]
     return replace(
         dataset,
         ledger=ledger.assign(match=match).reset_index(drop=True),

@@ -67,7 +67,7 @@ def _keys(table: pd.DataFrame, by_competition: bool) -> pd.DataFrame:
 
     columns = {
         "competition": codes("competition") if by_competition else np.zeros(len(table), np.int8),
-        **{field: codes(field) for field in (*SIDES, "season")},
+        **{field: codes(field) for field in (*SIDES, "season", "stage")},
         **{field: numbers(field) for field in (*SCORE, "neutral")},
         "number": np.maximum(numbers("game_number"), 1),
         "settled": ~np.logical_and.reduce([np.isnan(numbers(field)) for field in f.RESULT_FIELDS]),
@@ -113,11 +113,15 @@ def _are_other_games(theirs: pd.DataFrame, ours: pd.DataFrame, match: Ints) -> B
 
 def _distinct_games(rows: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
     """A row for each game, and each row's game. A feed may move a kickoff by minutes, or add a score."""
-    keys = [*TEAMS, "season", "time", "number", *SCORE]
+    # Undated games between two teams may differ only in their stage.
+    rows = rows.assign(event=rows["stage"].where(rows["time"].isna()))
+    keys = [*TEAMS, "season", "event", "time", "number", *SCORE]
     version = group_codes(rows, [key for key in keys if rows[key].notna().any()])
     versions = rows.take(np.unique(version, return_index=True)[1]).reset_index(drop=True).sort_values(keys)
     change = versions[keys].diff()
-    is_new = change[TEAMS].ne(0).any(axis=1) | (change[["season", "number", *SCORE]].abs() > 0).any(axis=1)
+    is_new = change[TEAMS].ne(0).any(axis=1) | (change[["season", "event", "number", *SCORE]].abs() > 0).any(
+        axis=1
+    )
     is_new |= change["time"] >= f.SAME_KICKOFF
     game = (is_new.cumsum() - 1).sort_index().to_numpy()
     return versions[is_new].reset_index(drop=True), game[version]
@@ -135,8 +139,9 @@ def _by_teams(games: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> Ints
     crossed = crossed[is_same_day | (may_be_neutral & ~crossed.isin(straight))]
     match = pd.concat([straight, crossed]).reindex(games.index, fill_value=-1).to_numpy(copy=True)
     if len(dated) < len(games) or len(our_dated) < len(ours):
-        pairs = _without_dates(games[match < 0], ours[~ours.index.isin(match)])
-        match[pairs["row"]] = pairs["match"]
+        for keys in (TEAMS, [*TEAMS, "stage"]):
+            pairs = _without_dates(games[match < 0], ours[~ours.index.isin(match)], keys)
+            match[pairs["row"]] = pairs["match"]
     return np.asarray(match)
 
 
@@ -144,12 +149,12 @@ def _other_way_round(games: pd.DataFrame) -> pd.DataFrame:
     return games.rename(columns={one: other for pair in (SIDES, SCORE) for one, other in (pair, pair[::-1])})
 
 
-def _without_dates(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
-    """Where a file has no date, two teams that meet only once in each file name the match."""
+def _without_dates(theirs: pd.DataFrame, ours: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+    """Where a file has no date, a game is named by `keys` that no other in either file has."""
     theirs, ours = theirs.assign(row=theirs.index), ours.assign(match=ours.index)
     # The same pair in another season is another game, even where the files have no season in common.
     by_season = (theirs["season"] >= 0).any() and (ours["season"] >= 0).any()
-    keys = [*TEAMS, "season"] if by_season else TEAMS
+    keys = [*keys, "season"] if by_season else keys
     either_way = (theirs["neutral"] == 1) | (ours["neutral"] == 1).all()
     pairs = alone_with(pd.concat([theirs, _other_way_round(theirs[either_way])]), ours, keys)
     is_undated = (

@@ -28,6 +28,11 @@ def alike_pairs(ones: Mapping[int, str], others: Mapping[int, str]) -> set[tuple
     return {*_shortenings(left, right), *((one, other) for other, one in _shortenings(right, left))}
 
 
+def are_alike(one: str, other: str) -> bool:
+    words = words_of(one), words_of(other)
+    return all(words) and (_shortens(*words) or _shortens(*words[::-1]))
+
+
 def _shortenings(short: Mapping[int, Words], long: Mapping[int, Words]) -> Iterator[tuple[int, int]]:
     # An index of the words' beginnings saves comparing every name with every other.
     beginning_with = defaultdict(set)

@@ -17,6 +17,7 @@ from site_builder.stats import Bools, Floats, Ints
 MINUTES = r"[:h.](?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[ap])?\.?m?"
 CLOCK = rf"(?P<hour>\d\d?)(?:{MINUTES}| ?(?P<hour_half>[ap])\.?m)\.?"
 STAMP = rf"^(?P<day>.+?)(?:(?:t|,? +|,? at ){CLOCK} ?(?P<zone>(?:[a-z]{{1,4}})?(?:[+-]\d\d?(?::?\d\d)?)?))?$"
+COMPACT = r"^(\d{8})[t_](\d\d)(\d\d)(\d\d)"
 ZONES = {
     "et": "America/New_York",
     "ct": "America/Chicago",
@@ -49,7 +50,7 @@ def read_times(
         distinct = text.combine_chunks().dictionary_encode(null_encoding="encode")
         rows = distinct.indices.to_numpy()
         stamps = pc.replace_substring_regex(_filled(distinct.dictionary), r"[\s\pZ]+", " ")
-        parts = pc.extract_regex(stamps, STAMP)
+        parts = pc.extract_regex(pc.replace_substring_regex(stamps, COMPACT, r"\1 \2:\3:\4"), STAMP)
         days = parse_days(pc.struct_field(parts, "day"))
         if order == "year_first" and np.isnat(days[order]).all():
             order = None  # The setting is about another file's dates.

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from site_builder.ingest.formats.sheet import Sheet, as_mask
 from site_builder.ingest.values.numbers import EMPTY_WORDS, NOT_PLAYED_WORDS
 from site_builder.schema.csv_form import FORMULA_START
-from site_builder.schema.fields import DRAW, WORDS
+from site_builder.schema.fields import WORDS
 from site_builder.schema.spelling import whole_letters
 from site_builder.stats import Bools, Floats
 
@@ -25,9 +25,9 @@ SPELLINGS = {
         "true": "1|2|3|4|5|6|t|y|yes|x|ot|2ot|3ot|4ot|5ot|6ot|so|aet|et|overtime|shootout",
     },
     "outcome": {
-        "home": "h|1|home win|true|yes|y|w|win|won",
-        "draw": "d|x|tie|tied|t|0.5|0,5",
-        "away": "a|2|0|away win|road|visitor|false|no|n|l|loss|lose|lost",
+        "home": "h|1|home win|true|yes|y|w|win|won|主胜|胜|홈승",
+        "draw": "d|x|tie|tied|t|0.5|0,5|平|平局|무승부",
+        "away": "a|v|2|0|away win|road|visitor|false|no|n|l|loss|lose|lost|客胜|负|원정승",
     },
     "phase": {"open": "opening|opener", "close": "closing|closed|final"},
     "market": {
@@ -39,6 +39,8 @@ SPELLINGS = {
     "called_off": {},
     "left_out": {},
 }
+# Home, draw and away, in signs that mean something else when they stand alone.
+OUTCOME_CODES = ("1n2", "310", "lev", "ved", "vnd")
 SPREADSHEET_ERRORS = (
     "#DIV/0!",
     "#REF!",
@@ -114,8 +116,10 @@ def parse_words(sheet: Sheet, column: int, field: str) -> tuple[Floats, Bools]:
         meanings["n"] = 1  # beside H and A, N is neutral and not "no"
     if field == "outcome" and {"0", "2"} <= set(words):
         del meanings["0"]  # either a draw or a home loss
-    if field == "outcome" and "n" in words and {"1", "2"} & set(words):
-        meanings["n"] = DRAW  # as in the French 1N2
+    said = {word for word in words if not np.isnan(meanings.get(word, 0))}
+    for code in OUTCOME_CODES if field == "outcome" else ():
+        if said == set(code) or (code == "1n2" and {"n"} < said < set(code)):
+            meanings |= {word: position for position, word in enumerate(code)}
     values = np.array([meanings.get(word, -1) for word in words], dtype=float)[distinct.indices.to_numpy()]
     return np.where(values < 0, np.nan, values), values < 0
 
