@@ -109,5 +109,5 @@ def _intervals(title: str, rows: int, letters: int) -> alt.LayerChart:
     ]
     for points, colour, shape in (("usual", ACCENT, "circle"), ("weak", SECOND, "triangle-up")):
         bars = base(points).mark_rule(color=colour, strokeWidth=2, opacity=0.6, aria=False)
-        layers += [bars.encode(x="low:Q", x2="high:Q", y=y), dots(points, x, y, colour, 90, shape=shape)]
+        layers += [bars.encode(x="low:Q", x2="high:Q", y=y), dots(points, x, y, colour, 140, shape=shape)]
     return finish(*layers, height=96 + 28 * rows, left=24 + LETTER_WIDTH * letters)

@@ -70,10 +70,19 @@ def _through_season(buckets: Rows, cumulative: Rows, column: str, gate: int | No
         if column == "sd_z" and row["status"] != "too_few_games"
     ]
     is_late = gate is not None and gate > (first + last) / 2
-    marked = [] if gate is None else [{"x": gate, "label": f"{label} {gate}"}]
+    marked = (
+        [] if gate is None else [{"x": gate, "y": _clear_of(thin + bold, gate), "label": f"{label} {gate}"}]
+    )
     return Drawing(
         _season(column, min(6, last - first), is_late), thin=thin, bold=bold, band=band, gate=marked
     )
+
+
+def _clear_of(points: Rows, x: int) -> float:
+    """The top or the bottom of the chart, whichever the points around `x` keep further from."""
+    near = sorted(points, key=lambda point: abs(point["x"] - x))[: len(points) // 4 + 1]
+    ends = (end(point["y"] for point in points) for end in (max, min))
+    return float(max(ends, key=lambda y: min(abs(point["y"] - y) for point in near)))
 
 
 @design
@@ -94,7 +103,7 @@ def _season(column: str, ticks: int, gate_is_late: bool) -> alt.LayerChart:
     return finish(
         *layers,
         base("gate").mark_rule(color=SECOND, strokeDash=DASHED, strokeWidth=1.5, aria=False).encode(x=x),
-        base("gate").mark_text(color=SECOND, y=0, dy=12, aria=False, **beside).encode(x=x, text="label:N"),
+        base("gate").mark_text(color=SECOND, dy=-8, aria=False, **beside).encode(x=x, y=y, text="label:N"),
         line("thin", x, y, MUTED, 1, opacity=0.7),
         dots("thin", x, y, MUTED, 14),
         line("bold", x, y, ACCENT, 3),
@@ -170,7 +179,7 @@ def _reliability(*outcomes: str) -> alt.LayerChart:
     for outcome in outcomes:
         colour, shape = OUTCOME_MARKS[outcome]
         bars = base(outcome).mark_rule(color=colour, strokeWidth=1.5, opacity=0.55, aria=False)
-        layers += [bars.encode(x=x, y="low:Q", y2="high:Q"), dots(outcome, x, y, colour, 60, shape=shape)]
+        layers += [bars.encode(x=x, y="low:Q", y2="high:Q"), dots(outcome, x, y, colour, 110, shape=shape)]
     return finish(*layers, height=420, left=58)
 
 

@@ -1,7 +1,7 @@
 """Figures, with their intervals, for any grouping of the scored table."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,8 @@ FIGURES: dict[str, tuple[Callable[[Floats], Statistic], Callable[[Scored], Float
 }
 # These change sign with the side that they are seen from.
 SIDED = ("bias", "chance_bias")
+# No other figure can be below 0, however wide the interval of a few games is.
+SIGNED = (*SIDED, "total_bias")
 
 
 @dataclass(frozen=True)
@@ -53,7 +55,8 @@ class Summary:
 
     def interval(self, figure: str) -> Interval:
         """From resampling teams."""
-        return interval(self.statistic(figure), self.games.pairings)
+        found = interval(self.statistic(figure), self.games.pairings)
+        return replace(found, low=0.0) if found.low < 0 and figure not in SIGNED else found
 
 
 def summarise(scored: Scored, by: str | Groups) -> dict[Any, Summary]:

@@ -16,7 +16,7 @@ from site_builder.site.glossary import Glossary, load_glossary
 from site_builder.site.tables import TableLayout, load_layouts
 from site_builder.site.views import View
 
-FRONT_MATTER = re.compile(r"---\n(.*?\n)?---\n", re.DOTALL)
+FRONT_MATTER = re.compile(r"(\s*---)[ \t]*\n(.*?\n)??---[ \t]*\n", re.DOTALL)
 ESSAY_ORDER = 50
 
 
@@ -120,7 +120,7 @@ def _split_page(name: str, path: Path) -> tuple[Page, str]:
     text = read_text(path)
     front = FRONT_MATTER.match(text)
     header = front[0] if front else ""
-    entries = parse_yaml(header.removesuffix("---\n"), str(path)).mapping(
+    entries = parse_yaml(f"{front[1]}\n{front[2] or ''}" if front else "", str(path)).mapping(
         ("title", "description", "order", "each_model", "each_competition", "leads_with_findings", "in_nav")
     )
     title, description, in_nav = (

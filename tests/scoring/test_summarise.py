@@ -47,3 +47,9 @@ def test_an_unknown_grouping_names_the_nearest(league):
 def test_an_empty_table_has_its_columns(league):
     table = api.report(league)["versus_market"]
     assert table.empty and {"model", "market", "difference_low", "verdict"} <= set(table)
+
+
+def test_a_score_of_two_games_has_no_interval_below_zero(league):
+    pairs = api.report(league[:40].assign(pair=league.index[:40] // 2), project="no-project", group_by="pair")
+    lows = pairs.summarise("pair").filter(like="_low").min()
+    assert lows[["rmse_low", "sd_z_low", "log_loss_low"]].tolist() == [0, 0, 0] and lows["bias_low"] < 0

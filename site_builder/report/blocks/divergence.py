@@ -50,7 +50,7 @@ class DivergenceState(TypedRow, kw_only=True):
 
 @table("gate_checks", "rule")
 class GateCheck(TypedRow, kw_only=True):
-    """Counts of matches."""
+    """Counts of matches. One is not checked if the rule could be checked in none of its markets."""
 
     rule: str
     n_fired: int
@@ -66,16 +66,17 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
             *(gap for line in upcoming.lines for gap in _gaps(draft, upcoming, line)),
         ]
     yield from found
+    matches = {row.match_id for row in found}
     for rule in RULES if found else ():
         yield GateCheck(
             rule=rule,
             n_fired=len({row.match_id for row in found if rule in row.rules}),
-            n_not_checked=len({row.match_id for row in found if rule in row.not_checked}),
+            n_not_checked=len(matches - {row.match_id for row in found if rule not in row.not_checked}),
         )
     yield DivergenceState(
         frozen=draft.is_frozen,
         n_upcoming=len(upcoming),
-        n_priced=len({row.match_id for row in found}),
+        n_priced=len(matches),
         n_fired=len({row.match_id for row in found if row.rules}),
         n_draw_removed=len({row.match_id for row in found if isinstance(row, Edge) and row.draw_removed}),
     )

@@ -21,6 +21,8 @@ from site_builder.stats.statistics import mean
 
 BASIS_POINTS = 10_000
 COIN_VARIANCE = 0.25
+# So few pre-closing lines among closing ones are counted, but do not change what the market is called.
+STRAY_SHARE = 0.01
 COVERS = Rule(0.5, Verdict.BELOW_HALF, Verdict.ABOVE_HALF)
 MOVES = Rule(0.5, Verdict.AWAY, Verdict.TOWARD)
 
@@ -193,6 +195,12 @@ def _moves(market: str, model: Floats, opening: Floats, close: Floats) -> Iterat
         )
 
 
+def _timing(share_early: float) -> Timing:
+    if share_early <= STRAY_SHARE:
+        return Timing.CLOSING
+    return Timing.PRE_CLOSING if share_early >= 1 - STRAY_SHARE else Timing.MIXED
+
+
 def _state(draft: Draft, compared: int) -> MarketState:
     market, of = draft.games.market, draft.of
     joined = sum(int(games.of_match(market.is_quoted).sum()) for games in (of.settled, of.unsettled))
@@ -208,11 +216,7 @@ def _state(draft: Draft, compared: int) -> MarketState:
     return MarketState(
         n_priced=int(priced.any(axis=0).sum()),
         n_pre_closing=int(early.any(axis=0).sum()),
-        timing=Timing.CLOSING
-        if not early.any()
-        else Timing.PRE_CLOSING
-        if (early == priced).all()
-        else Timing.MIXED,
+        timing=_timing(early.sum() / max(priced.sum(), 1)),
         state=state,
         n_quotes=len(market.quote_match),
         n_quotes_unjoined=unjoined,
