@@ -86,7 +86,9 @@ class Blocks:
             raise ValueError(f"there is no table {quoted(name)}. {suggest(name, self.view.tables)}")
         if not (rows := list(rows)):
             return Markup()
-        listed = layout.columns or plain_columns(rows)
+        # A layout may be meant for rows that its own page has rearranged, and not for the report's.
+        fits = layout.columns and layout.columns[0].key in rows[0]
+        listed = layout.columns if fits else plain_columns(rows)
         columns = filled((*listed[:1], *(Column(*column) for column in extra), *listed[1:]), rows)
         path = self.table_files.shown(self.view, name, download or rows)
         html = self.templates.html.get_template("table.html").render(

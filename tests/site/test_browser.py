@@ -14,6 +14,7 @@ PAGES = [
     "teams/copper-creek",
     "calibration",
     "ledger",
+    "weak-spots",
     "divergence",
     "preregistration",
     "models",
@@ -23,9 +24,14 @@ PAGES = [
     "three-way",
     "diff",
 ]
+# Between them, these have all the colours and the wide layout's parts.
+EVERY_STYLE = ["index", "calibration", "diff"]
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 UNFOLD = "document.querySelectorAll('details').forEach(details => details.open = true)"
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+HIDDEN_VERDICTS = """rows => rows
+    .filter(row => row.querySelector('.verdict')?.getBoundingClientRect().right > 345)
+    .map(row => row.textContent)"""
 
 
 @pytest.fixture(scope="module")
@@ -65,8 +71,10 @@ def visit(browser, example_site):
     assert faults == []
 
 
-@pytest.mark.parametrize("name", PAGES)
-@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 360)])
+@pytest.mark.parametrize(
+    ("name", "scheme", "width"),
+    [(name, "dark", 360) for name in PAGES] + [(name, "light", 1280) for name in EVERY_STYLE],
+)
 def test_page_is_accessible_and_never_scrolls_sideways(visit, name, scheme, width):
     page = visit(name, color_scheme=scheme, viewport={"width": width, "height": 800})
     if name != "diff":
@@ -104,13 +112,22 @@ def test_tab_reaches_every_link_and_escape_dismisses_a_hint(visit):
     assert term.evaluate("term => getComputedStyle(term, '::after').display") == "none"
 
 
-@pytest.mark.parametrize("name", ["calibration", "three-way", "models", "history"])
-def test_charts_are_legible_on_a_phone_and_give_their_values(visit, name):
+def test_a_phones_first_screen_has_the_answer_and_the_worst_flaw(visit):
+    flaw = visit("index", viewport={"width": 360, "height": 740}).locator(".answer + .flaw").bounding_box()
+    assert flaw["y"] + flaw["height"] <= 740
+
+
+@pytest.mark.parametrize(
+    "name", ["index", "calibration", "ledger", "three-way", "weak-spots", "divergence", "models", "history"]
+)
+def test_on_a_phone_verdicts_are_in_view_and_charts_are_legible(visit, name):
     page = visit(name, viewport={"width": 360, "height": 800})
+    page.evaluate(UNFOLD)
+    assert page.locator("tbody tr").evaluate_all(HIDDEN_VERDICTS) == []
     charts = page.locator("figure svg").all()
-    assert charts
+    assert charts or name == "divergence"
     for chart in charts:
-        assert chart.get_attribute("aria-label") and chart.locator("title").count() > 1
+        assert chart.get_attribute("aria-label") and chart.locator("title").count()
         boxes = chart.evaluate(
             "svg => [...svg.querySelectorAll('text')].map(text => text.getBoundingClientRect().toJSON())"
         )

@@ -76,6 +76,13 @@ def test_every_row_of_the_report_can_be_downloaded_and_a_pages_table_is_written_
     assert {row["model"] for row in rows_of(next(Path("site").glob("*/data/buckets.csv")))} == {"other"}
 
 
+def test_an_essay_may_show_any_table_of_the_report(project, league):
+    project.write("content/essay.md", "{% for name in tables %}\n{{ table(name) }}\n\n{% endfor %}")
+    project.ok("build", project.write("ledger.csv", league))
+    shown = {table.get("id"): text_of(table) for table in parse("site/essay.html").iter("table")}
+    assert "excess kurtosis" in shown["table-tails"] and "power-rating" in shown["table-scoreboard"]
+
+
 def test_a_large_download_comes_in_parts_of_whole_rows(project, league, monkeypatch):
     project.write("content/essay.md", "{% for part in ledger_parts %}[Part]({{ part }}) {% endfor %}")
     project.ok("build", project.write("ledger.csv", league))
