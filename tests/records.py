@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from site_builder.project.settings import Reading, Scoring
+from site_builder.schema.fields import margin_of
 from site_builder.scoring.games import join_games
 from site_builder.scoring.statuses import NOT_SETTLED
 from site_builder.sealing import draft
@@ -77,7 +78,7 @@ def counted():
 def scored():
     """Each counted forecast of a margin, with the real margin."""
     rows = counted()
-    return sorted(zip(rows["pred_margin"], (rows["home_score"] - rows["away_score"]).fillna(0), strict=True))
+    return sorted(zip(rows["pred_margin"], np.nan_to_num(margin_of(rows)), strict=True))
 
 
 def as_scored(ledger):

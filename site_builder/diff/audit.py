@@ -33,7 +33,8 @@ def findings(pairs: pd.DataFrame, before: Record, after: Record) -> tuple[list[R
 def unproven(pairs: pd.DataFrame, before: Record, after: Record) -> tuple[list[Row], Counter[str]]:
     """Edits to matches that started between the two records: nothing shows that the edit came first."""
     rows = pairs[pairs["has_started"] & ~pairs["had_started"] & (pairs["model"] != f.MARKET_MODEL)]
-    kinds = {"forecast_updated": rows[rows["forecasts_revised"]], "forecast_withdrawn": rows[rows["removed"]]}
+    updated = rows["forecasts_revised"] & rows["first_sealed_after"].isna()
+    kinds = {"forecast_updated": rows[updated], "forecast_withdrawn": rows[rows["removed"]]}
     return _named(kinds, before, after)
 
 
@@ -80,9 +81,8 @@ def result_text(row: Row, when: str) -> str | None:
     if np.isnan(outcome):
         return None
     winner = f.OUTCOMES[int(outcome)]
-    if np.isnan(margin):
-        return winner
-    score = f"margin {margin:g}" if np.isnan(home) else f"{home:g}–{away:g}"
+    score = winner if np.isnan(margin) else f"margin {margin:g}" if np.isnan(home) else f"{home:g}–{away:g}"
+    score += " after overtime" * (row[f"overtime_{when}"] == 1)
     return f"{score}, won by {winner}" if margin == 0 and outcome != f.DRAW else score
 
 

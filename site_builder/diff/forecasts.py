@@ -10,8 +10,9 @@ from site_builder.scoring.games import Games
 from site_builder.scoring.statuses import NOT_SETTLED
 from site_builder.snapshot.datasets import comparable_ledgers
 from site_builder.snapshot.manifest import Rename
-from site_builder.snapshot.pairing import pair_matches, turned_matches
-from site_builder.snapshot.renames import with_new_names
+from site_builder.snapshot.pairing.likeness import DAY, YEAR
+from site_builder.snapshot.pairing.renames import with_new_names
+from site_builder.snapshot.pairing.rounds import pair_matches, turned_matches
 from site_builder.stats import Bools, Ints
 
 # A spreadsheet rounds the last digits of whatever it saves.
@@ -47,6 +48,8 @@ def align(before: Record, after: Record, partner: Ints | None = None) -> tuple[p
     )
     is_new_issue = held_back & (pairs["issued_on_after"] != pairs["issued_on_before"])
     had_started = (was_settled | (kickoff <= before.time)) & ~is_new_issue
+    is_misdated = _is_misdated(kickoff, added & had_started, before, after)
+    had_started &= ~is_misdated
     changed = in_both & differ(*f.FORECAST_FIELDS, *f.question_fields(new))
     # The market's forecasts are its odds, which are often published or corrected after the match.
     is_market = pairs["model"] == f.MARKET_MODEL
@@ -56,10 +59,12 @@ def align(before: Record, after: Record, partner: Ints | None = None) -> tuple[p
         differ("outcome")
         | (differ("margin") & pairs["margin_before"].notna())
         | (differ("home_score") & pairs["home_score_before"].notna())
+        | (differ("overtime") & pairs["p_draw_before"].gt(0))
     )
     pairs = pairs.assign(
         had_started=had_started,
         has_started=is_settled | (pairs["kickoff_after"].fillna(kickoff) <= after.time),
+        misdated=is_misdated,
         added=added,
         removed=removed,
         forecasts_rewritten=changed & had_started & ~is_market,
@@ -68,6 +73,12 @@ def align(before: Record, after: Record, partner: Ints | None = None) -> tuple[p
         settled=in_both & ~was_settled & is_settled,
     )
     return pairs, renames
+
+
+def _is_misdated(kickoff: pd.Series, is_late: pd.Series, before: Record, after: Record) -> pd.Series:
+    """Where every late addition would be one of these days' games but for its year, that is a slip."""
+    is_due = (kickoff + YEAR).between(before.time - 2 * DAY, after.time + 14 * DAY)
+    return is_late & is_due[is_late].all()
 
 
 def _standing(ledger: pd.DataFrame, games: Games) -> pd.DataFrame:
@@ -81,7 +92,9 @@ def _standing(ledger: pd.DataFrame, games: Games) -> pd.DataFrame:
         **{key: ledger[key].astype("str") for key in ("competition", "model", "home", "away")},
         margin=margin,
         outcome=ledger["outcome"].fillna(pd.Series(f.outcome_of(ledger))),
+        overtime=ledger["overtime"].fillna(0),
         withheld=games.withheld,
+        first_sealed=ledger["first_sealed"],
         kickoff=f.latest(ledger, "kickoff"),
         issued_on=np.where(ledger["issued_at_is_date"], f.latest(ledger, "issued_at"), f.NO_TIME),
         row=np.arange(len(ledger)),

@@ -11,15 +11,19 @@ from site_builder.report.assemble import Report
 from site_builder.report.rows import Row, strict
 from site_builder.report.verdicts import Evidence
 
-# Most important first. What a finding covers is taken from `findings`, as on the overview.
-VERDICTS = (
+# What the overview says, and the gates. Most important first.
+LEADING = (
     ("kill_criterion", "status"),
     ("findings", "verdict"),
     ("scores", "log_loss"),
-    ("summary", "sigma_status"),
     ("summary", "sigma_gate"),
     ("summary", "mean_gate"),
     ("summary", "min_games"),
+    ("divergence", "gate"),
+)
+# Single rows of other pages' tables. Each has a 95% interval, so some flip by chance on most days.
+IN_TABLES = (
+    ("summary", "sigma_status"),
     ("recalibration", "verdict"),
     ("versus_models", "verdict"),
     ("sigma_slope", "verdict"),
@@ -27,8 +31,8 @@ VERDICTS = (
     ("cumulative", "status"),
     ("tournament", "status"),
     ("covers", "verdict"),
-    ("divergence", "gate"),
 )
+VERDICTS = (*LEADING, *IN_TABLES)
 
 
 def flips(changes: list[Row], before: Report, after: Report, explanations: list[Explanation]) -> list[Row]:
@@ -40,6 +44,10 @@ def flips(changes: list[Row], before: Report, after: Report, explanations: list[
         if (change["key"].get("competition"), change["key"].get("model")) in in_both
     ]
     return sorted(flipped, key=lambda change: VERDICTS.index((change["table"], change["column"])))
+
+
+def is_leading(flip: Row) -> bool:
+    return (flip["table"], flip["column"]) in LEADING
 
 
 def _changed_findings(before: Report, after: Report) -> Iterator[Row]:

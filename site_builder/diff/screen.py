@@ -6,6 +6,8 @@ from itertools import groupby
 
 from site_builder.diff import summary
 from site_builder.diff.compare import Diff
+from site_builder.diff.headlines import is_leading
+from site_builder.diff.summary import counted
 from site_builder.errors import printable
 from site_builder.project.wording import Wording
 from site_builder.report.rows import Row
@@ -46,7 +48,7 @@ def _audit(diff: Diff, word: Wording) -> list[str]:
         kinds = {finding["kind"] for finding in diff["audit"]}
         shown = summary.fair_share(diff["audit"], MOST_AUDIT_LINES - len(kinds))
         rest = f"; {len(shown)} are shown" if len(shown) < total else ""
-        lines = [f"AUDIT: the record was altered in {total:,} place{'s' * (total > 1)}{rest}."]
+        lines = [f"AUDIT: the record was altered in {counted(total, 'place')}{rest}."]
         for kind, findings in groupby(shown, lambda finding: finding["kind"]):
             lines += [f"  {word(kind)}", *(_finding(finding) for finding in findings)]
     if total := diff["n_unproven"]:
@@ -61,9 +63,9 @@ def _finding(finding: Row) -> str:
 
 
 def _flips(diff: Diff, word: Wording, room: int) -> list[str]:
-    flips = summary.grouped_flips(diff, word)
+    flips = summary.grouped_flips(list(filter(is_leading, diff["flips"])), word)
     if not flips:
-        return ["No verdict or gate flipped."]
+        return ["No finding or gate changed."]
     shown = flips[: max(LEAST_FLIPS, min(MOST_FLIPS, room - 1))]
     primary = summary.whose(diff["primary"])
     is_all_primary = all(flip["whose"] == primary for flip in flips)
@@ -91,7 +93,7 @@ def _figures(diff: Diff, word: Wording, room: int) -> list[str]:
         return [*lines[: room - 1], "  …"]
     while blocks and len(lines) + len(blocks[0]) + (len(blocks) > 1) <= room:
         lines += blocks.pop(0)
-    return lines + [f"… and {len(blocks):,} more model(s) moved."] * bool(blocks)
+    return lines + [f"… and {counted(len(blocks), 'more model')} moved."] * bool(blocks)
 
 
 def _block(diff: Diff, owner: str, moves: list[Row], word: Wording) -> list[str]:
@@ -120,8 +122,10 @@ def _figure(move: Row, word: Wording) -> str:
 
 
 def _footer(diff: Diff) -> list[str]:
-    cells = len(diff["changes"])
-    return [f"{cells:,} cell{'s' * (cells != 1)} changed in all. --html FILE or --json gives the rest."]
+    others = sum(not is_leading(flip) for flip in diff["flips"])
+    verdicts = f", with {counted(others, 'verdict')} in tables" * bool(others)
+    cells = counted(len(diff["changes"]), "cell")
+    return [f"{cells} changed{verdicts}. --html FILE or --json gives the rest."]
 
 
 def _named(start: str, name: str, end: str) -> str:

@@ -18,6 +18,10 @@ UNSAID = ("competition", "model", "side", "topic")
 MOVE_DIGITS = 5
 
 
+def counted(n: int, noun: str) -> str:
+    return f"{n:,} {noun}{'s' * (n != 1)}"
+
+
 def label(snapshot: Row) -> str:
     note = " (backdated)" if snapshot["backdated"] else "" if snapshot["sealed"] else " (unsealed)"
     return f"{snapshot['id'] or 'undated'}{note}"
@@ -72,16 +76,18 @@ def fair_share(findings: list[Row], most: int) -> list[Row]:
     return [findings[position] for position in sorted(position for _, position in sorted(turns)[:most])]
 
 
-def grouped_flips(diff: Diff, word: Wording) -> list[Row]:
+def grouped_flips(flips: list[Row], word: Wording) -> list[Row]:
     """Rows of one table that flipped the same way are said together."""
     groups = defaultdict(list)
-    for flip in diff["flips"]:
-        if flip["table"] == "findings":
-            subject = word(f"topic.{flip['key']['topic']}")
-            before, after = map(partial(_claim, word), (flip["before"], flip["after"]), flip["evidence"])
-        else:
+    for flip in flips:
+        if flip["table"] != "findings":
             subject = word(f"{flip['table']}.{flip['column']}")
             before, after = (_verdict(flip[when], word) for when in ("before", "after"))
+        else:
+            subject = word(f"topic.{flip['key']['topic']}")
+            before, after = map(partial(_claim, word), (flip["before"], flip["after"]), flip["evidence"])
+            if flip["before"] == flip["after"]:
+                after = f"now {word(flip['evidence'][1])}"
         groups[whose(flip["key"]), subject, before, after].append(_which_row(flip, word))
     return [
         {"whose": owner, "subject": subject + _in_brackets(rows), "before": before, "after": after}

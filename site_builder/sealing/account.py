@@ -16,9 +16,9 @@ from site_builder.report.blocks.commitments import verdicts, why_never_judged
 from site_builder.report.history import headline, sealed_settings, settings_changed, totals
 from site_builder.schema.dataset import one_row_a_match
 from site_builder.scoring.games import join_games
+from site_builder.sealing.carry.forward import Carried
 from site_builder.sealing.draft import Draft
 from site_builder.snapshot import Snapshot
-from site_builder.snapshot.carry import Carried
 from site_builder.snapshot.datasets import SEALED_MATCH
 from site_builder.snapshot.manifest import (
     FORMAT,
@@ -34,7 +34,7 @@ from site_builder.snapshot.preregistration import PREREGISTRATION
 
 MOST_SUGGESTIONS = 40
 # These say only how today's files compare with the record, and would be counted again each day.
-OF_THE_DAY = ("carried", "details_kept")
+OF_THE_DAY = ("carried", "details_kept", "misdated")
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,7 @@ class _Audit:
     findings: tuple[Finding, ...] = ()
     counts: Counter[str] = field(default_factory=Counter)
     amendments: tuple[Amendment, ...] = ()
+    notes: Counter[str] = field(default_factory=Counter)
 
 
 def account_of(draft: Draft, files: dict[str, bytes], scoring: Scoring) -> Manifest:
@@ -61,7 +62,7 @@ def account_of(draft: Draft, files: dict[str, bytes], scoring: Scoring) -> Manif
                 f"{PREREGISTRATION}: {reason} Nothing was sealed, since it could never be judged."
             )
         promised_at = own_id
-    notes = carried.counts if carried else Counter()
+    notes = found.notes
     lasting = Counter({kind: count for kind, count in notes.items() if kind not in OF_THE_DAY})
     return Manifest(
         format=FORMAT,
@@ -101,10 +102,11 @@ def _audit(
     )
     pairs, _ = align(before, after, one_row_a_match(draft.snapshot.dataset.ledger)[SEALED_MATCH].to_numpy())
     amendments: tuple[Amendment, ...] = ()
-    if draft.reason:
+    if draft.reason and draft.unamended:
         pairs = _with_real_starts(pairs, carried)
         with quietly():
-            was = headline(edition_of(replace(sealed, dataset=carried.before), scoring).report["tables"])
+            unamended = edition_of(replace(draft.snapshot, dataset=draft.unamended), scoring)
+        was = headline(unamended.report["tables"])
         amendment = Amendment(
             id=id_of(draft.time),
             reason=draft.reason,
@@ -116,7 +118,8 @@ def _audit(
         )
         amendments = (amendment,)
     named, counts = audit.findings(pairs, before, after)
-    return _Audit(count_games(pairs), msgspec.convert(named, tuple[Finding, ...]), counts, amendments)
+    notes = carried.counts + Counter(misdated=int(pairs["misdated"].sum()))
+    return _Audit(count_games(pairs), msgspec.convert(named, tuple[Finding, ...]), counts, amendments, notes)
 
 
 def _with_real_starts(pairs: pd.DataFrame, carried: Carried) -> pd.DataFrame:

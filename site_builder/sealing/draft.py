@@ -15,13 +15,13 @@ from site_builder.project.settings import Scoring, Settings
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset
 from site_builder.scoring.seasons import with_seasons
+from site_builder.sealing.carry.absent_matches import read_beside
+from site_builder.sealing.carry.forward import NEVER_COUNTS, Carried, carry_forward
+from site_builder.sealing.carry.match_facts import Rules
 from site_builder.sealing.promises import carried_promise, carried_verdicts, former_models
 from site_builder.snapshot import Snapshot
 from site_builder.snapshot.bundle import bundle_folders, folder_name
-from site_builder.snapshot.carry import NEVER_COUNTS, Carried, carry_forward
-from site_builder.snapshot.carry_facts import Rules
 from site_builder.snapshot.datasets import in_order
-from site_builder.snapshot.fixtures import read_beside
 from site_builder.snapshot.inputs import input_paths, inputs_hash
 from site_builder.snapshot.manifest import Manifest, id_of
 from site_builder.snapshot.read import load_bundle
@@ -56,6 +56,8 @@ class Draft:
     drops: tuple[tuple[str, str], ...]
     sealed: Snapshot | None
     carried: Carried | None
+    # With an amendment, what the same files would have given without it.
+    unamended: Dataset | None
     former_models: dict[str, str]
     # A backdated snapshot may come before others.
     later: list[Path]
@@ -92,11 +94,13 @@ def draft_snapshot(project: Path, request: Request, settings: Settings) -> Draft
     # The clock is read after the files, so that a snapshot is never older than what it holds.
     now = _now()
     time = as_of or _next_minute(now, None if request.is_preview else previous)
-    carried = None
+    carried = unamended = None
     if sealed and previous:
         sealed_zone = previous.settings.get("timezone", Scoring.timezone) if previous.format > 1 else None
         rules = Rules(now, as_of is not None, reason is not None, options.timezone, sealed_zone)
         carried = carry_forward(sealed.dataset, dataset, rules)
+        if reason:
+            unamended = carry_forward(sealed.dataset, dataset, replace(rules, amend=False)).dataset
         dataset = _without(carried.dataset, drops, settings.scoring)
     dataset = in_order(_with_first_sealed(dataset, None if as_of else time))
 
@@ -119,6 +123,7 @@ def draft_snapshot(project: Path, request: Request, settings: Settings) -> Draft
         drops,
         sealed,
         carried,
+        unamended,
         former,
         folders[len(earlier) :],
     )

@@ -4,7 +4,7 @@ import logging
 
 import msgspec
 
-from site_builder.diff.summary import fair_share, finding_line, games_line
+from site_builder.diff.summary import counted, fair_share, finding_line, games_line
 from site_builder.errors import MAX_LISTED, printable, quoted
 from site_builder.project.wording import Wording
 from site_builder.sealing.draft import Draft
@@ -13,12 +13,14 @@ from site_builder.snapshot.manifest import Manifest
 log = logging.getLogger(__name__)
 
 MOST_RENAMES = 3
-AMEND = 'To correct a mistake in public, use --amend "the reason".'
+STANDS = ' stands, since {why}. To correct a mistake in public, use --amend "the reason".'
+# Each kind of note, with what it counts.
 NOTES = {
-    "carried": "{:,} sealed forecast(s) are not in these files, and are carried forward.",
-    "superseded": "{:,} update(s) are superseded: the sealed forecast stands, since {why}. " + AMEND,
-    "details_kept": "{:,} match(es) keep their sealed teams, stage, times or the like, since {why}. " + AMEND,
-    "odds_revised": "{:,} started match(es) have odds that differ from those sealed. The new odds count.",
+    "carried": ("sealed forecast", "Carried forward: {} that these files lack."),
+    "superseded": ("update", "Left out as superseded: {}. The sealed forecast" + STANDS),
+    "details_kept": ("game", "The files change the teams, stage or times of {}. What was sealed" + STANDS),
+    "misdated": ("new forecast", "Warning: check the year of {}, dated a year ago."),
+    "odds_revised": ("game", "The odds of {} were revised after kickoff. The new odds count."),
 }
 
 
@@ -26,13 +28,13 @@ def tell(manifest: Manifest, draft: Draft, word: Wording) -> None:
     if manifest.previous:
         log.info(f"Since {manifest.previous.id}: {games_line(manifest.games, word).lower()}.")
     why = "the snapshot is backdated" if manifest.backdated else "the match has started"
-    for kind, note in NOTES.items():
+    for kind, (noun, note) in NOTES.items():
         if count := manifest.notes.get(kind):
-            log.info(note.format(count, why=why))
+            log.info(note.format(counted(count, noun), why=why))
     for rename in manifest.renames[:MOST_RENAMES]:
         log.info(f"The {rename.what} {quoted(rename.before)} is now {quoted(rename.after)}.")
     if len(manifest.renames) > MOST_RENAMES:
-        log.info(f"{len(manifest.renames) - MOST_RENAMES:,} more name(s) changed.")
+        log.info(f"{counted(len(manifest.renames) - MOST_RENAMES, 'more name')} changed.")
     for verdict in manifest.verdicts:
         if verdict.judged_at == manifest.id:
             owner = printable(f"{verdict.model} in {verdict.competition}")
@@ -42,8 +44,8 @@ def tell(manifest: Manifest, draft: Draft, word: Wording) -> None:
     if draft.reason:
         amendment = manifest.amendments[-1]
         log.warning(
-            f"Amended: {amendment.n_replaced:,} forecast(s) replaced and {amendment.n_removed:,} removed. "
-            "History gives the reason, and the figures before and after."
+            f"Amended: {counted(amendment.n_replaced, 'forecast')} replaced and "
+            f"{amendment.n_removed:,} removed. History gives the reason, and the figures before and after."
             + " Take what you dropped out of your files, or the next snapshot adds it again."
             * bool(draft.drops)
         )
@@ -54,7 +56,9 @@ def tell(manifest: Manifest, draft: Draft, word: Wording) -> None:
 def _warn_of_findings(manifest: Manifest, word: Wording) -> None:
     if not (total := manifest.n_findings):
         return
-    log.warning(f"Warning: this snapshot alters the record in {total:,} place(s). The site will say so.")
+    log.warning(
+        f"Warning: this snapshot alters the record in {counted(total, 'place')}, as History will say."
+    )
     for finding in fair_share(list(map(msgspec.structs.asdict, manifest.findings)), MAX_LISTED):
         log.warning(f"  {finding_line(finding, word)}")
     if total > MAX_LISTED:

@@ -7,7 +7,7 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from site_builder.diff.audit import PROMISE_CHANGED, promise_changes
-from site_builder.diff.summary import finding_line
+from site_builder.diff.summary import counted, finding_line
 from site_builder.project.wording import load_wording
 from site_builder.snapshot.bundle import Bundle
 from site_builder.snapshot.preregistration import PREREGISTRATION, read_preregistration
@@ -36,11 +36,11 @@ def note_alterations(bundles: list[Bundle]) -> None:
     """Corrections were declared as they were sealed, so they are no faults."""
     manifests = [bundle.manifest for bundle in bundles]
     if altered := [manifest for manifest in manifests if manifest.n_findings]:
-        log.info(
-            f"Note: the record was altered in {sum(manifest.n_findings for manifest in altered):,} place(s), "
-            f"last by {altered[-1].id}. history.html names them."
-        )
+        places = counted(sum(manifest.n_findings for manifest in altered), "place")
+        log.info(f"Note: the record was altered in {places}, last by {altered[-1].id}. History names them.")
     if manifests and (amendments := manifests[-1].amendments):
-        log.info(f"Note: the record has {len(amendments)} amendment(s), the last by {amendments[-1].id}.")
+        log.info(
+            f"Note: the record was amended {counted(len(amendments), 'time')}, last by {amendments[-1].id}."
+        )
     if backdated := sum(manifest.backdated for manifest in manifests):
-        log.info(f"Note: {backdated} of {len(manifests)} snapshot(s) are backdated.")
+        log.info(f"Note: the chain has {counted(backdated, 'backdated snapshot')}.")

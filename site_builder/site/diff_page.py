@@ -1,7 +1,7 @@
 """A comparison as one self-contained page."""
 
 import re
-from itertools import groupby
+from itertools import filterfalse, groupby
 from pathlib import Path
 
 from markupsafe import Markup
@@ -9,6 +9,7 @@ from markupsafe import Markup
 from site_builder.charts.studio import Studio
 from site_builder.diff import summary
 from site_builder.diff.compare import Diff
+from site_builder.diff.headlines import is_leading
 from site_builder.report.assemble import Report
 from site_builder.report.rows import Row
 from site_builder.schema.fields import MARKET_MODEL
@@ -42,6 +43,8 @@ def render_diff(diff: Diff, before: Report, after: Report, project: Path, studio
             # The page has no files beside it, so it does without the site's fonts.
             style=Markup(re.sub(r"@font-face\s*{[^}]*}\s*", "", style.decode())),
             models=models,
+            flips=summary.grouped_flips(list(filter(is_leading, diff["flips"])), sources.words),
+            other_flips=summary.grouped_flips(list(filterfalse(is_leading, diff["flips"])), sources.words),
             by_table=[(table, list(changes)) for table, changes in by_table],
         )
 

@@ -32,7 +32,7 @@ def comparable(*datasets: Dataset) -> list[Dataset]:
 
 def comparable_ledgers(*ledgers: pd.DataFrame) -> list[pd.DataFrame]:
     extra = {name for ledger in ledgers for name in f.ledger_fields(ledger)} - set(f.LEDGER_FIELDS)
-    blanks = {"was_moved": False} | dict.fromkeys([SEALED_MATCH, *sorted(extra)], np.nan)
+    blanks = {"was_moved": False} | dict.fromkeys([SEALED_MATCH, "game_number", *sorted(extra)], np.nan)
     filled = (
         ledger.assign(**{name: blanks[name] for name in blanks if name not in ledger}) for ledger in ledgers
     )

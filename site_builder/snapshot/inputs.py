@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from site_builder.errors import InputError
@@ -51,9 +52,11 @@ def hash_of(sources: Sequence[Path | pd.DataFrame]) -> str:
     hashes = [
         file_hash(path) for source in sources if isinstance(source, Path) for path in data_files(source)
     ]
-    hashes += [
-        hashlib.sha256(pd.util.hash_pandas_object(source.astype("str")).to_numpy()).hexdigest()
-        for source in sources
-        if isinstance(source, pd.DataFrame)
-    ]
+    hashes += [_frame_hash(source) for source in sources if isinstance(source, pd.DataFrame)]
     return hashes[0] if len(hashes) == 1 else hashlib.sha256("".join(sorted(hashes)).encode()).hexdigest()
+
+
+def _frame_hash(frame: pd.DataFrame) -> str:
+    # A column of Python objects may hold lists, which pandas cannot hash.
+    hashable = frame.astype({name: "str" for name, kind in frame.dtypes.items() if kind == np.object_})
+    return hashlib.sha256(pd.util.hash_pandas_object(hashable).to_numpy()).hexdigest()

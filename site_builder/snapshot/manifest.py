@@ -73,7 +73,7 @@ class SettingChange(Entry):
 
 
 class Amendment(Entry):
-    """`before` and `after` hold the models whose figures it changed."""
+    """`before` and `after` are that day's figures without it and with it, where they differ."""
 
     id: str
     reason: str

@@ -17,6 +17,8 @@ MAX_PART_BYTES = 50_000_000
 # A past year with fewer rows is one part, which keeps the manifest of a long, thin record short.
 SMALL_YEAR = 1000
 UNDATED = "undated"
+# Sealed so that the next snapshot can tell which match is which, and whether it has started.
+FOR_PAIRING = ("id_given", "game_number", "was_moved")
 
 
 def parts_of(dataset: Dataset) -> Iterator[tuple[str, bytes]]:
@@ -26,10 +28,10 @@ def parts_of(dataset: Dataset) -> Iterator[tuple[str, bytes]]:
     played = kickoffs[f.has_any(ledger, f.RESULT_FIELDS)[kickoffs.index]]
     latest = np.datetime64(played.max() if len(played) else kickoffs.min() if len(kickoffs) else "NaT", "D")
 
-    was_moved = ["was_moved"] if "was_moved" in ledger else []
-    fields = [*f.ledger_fields(ledger), "id_given", *was_moved]
-    flags = {name: ledger[name].astype("boolean").where(ledger[name]) for name in was_moved}
-    yield from _cut("ledger", ledger.assign(**flags), fields, ledger["kickoff"].to_numpy(), latest)
+    if "was_moved" in ledger:
+        ledger = ledger.assign(was_moved=ledger["was_moved"].astype("boolean").where(ledger["was_moved"]))
+    fields = [*f.ledger_fields(ledger), *(name for name in FOR_PAIRING if name in ledger)]
+    yield from _cut("ledger", ledger, fields, ledger["kickoff"].to_numpy(), latest)
     if len(dataset.quotes):
         quotes = dataset.quotes.sort_values(
             ["match", *ODDS_FIELDS[len(f.MATCH_KEYS) :], "kickoff"], kind="stable"

@@ -46,6 +46,16 @@ def test_amended_forecast_of_a_game_played_since_the_last_snapshot_is_named_and_
     assert counted()["first_sealed"].notna().tolist() == [False, True, True]
 
 
+def test_figures_of_an_amendment_show_its_effect_alone_and_not_the_days_new_results(project):
+    ledger = games(days=2)
+    seal_at(project, BEFORE, known_at(ledger, BEFORE))
+    seal_at(project, AFTER, mended := ledger.assign(pred_margin=3), "--amend", "Typos")
+    (amendment,) = manifest()["amendments"]
+    for when, forecasts in (("before", ledger), ("after", mended)):
+        (figures,) = amendment[when]
+        assert (figures["n_settled"], figures["rmse"]) == (6, pytest.approx(rmse(forecasts)))
+
+
 @pytest.mark.parametrize(("drop", "left"), [("model=b", 6), ("competition=Cup", 6), ("season=2026", 0)])
 def test_drop_removes_a_model_competition_or_season(project, drop, left):
     ledger = games(days=2).assign(competition=["Cup", "League"] * 3)
@@ -82,20 +92,22 @@ def test_dry_run_says_what_would_be_sealed_and_writes_nothing(project):
     seal_at(project, BEFORE, known_at(ledger, BEFORE))
     before = sorted(Path("snapshots").rglob("*"))
     message = seal_at(project, AFTER, ledger.assign(pred_margin=40), "--dry-run").err
-    assert all(part in message for part in ("6 games newly settled", "6 update(s)", "Nothing was written"))
+    assert all(
+        part in message for part in ("6 games newly settled", "superseded: 6 updates", "Nothing was written")
+    )
     assert sorted(Path("snapshots").rglob("*")) == before
 
 
 def test_score_corrections_do_not_push_a_rewritten_forecast_off_the_page(project):
-    ledger = games(days=90)
+    ledger = games(days=70)
     seal_at(project, "2026-07-01T12:00", ledger)
     ledger.loc[0, "pred_margin"] = 33.5
     seal_at(project, "2026-07-02T12:00", ledger, "--amend", "Typo")
-    seal_at(project, "2026-07-03T12:00", ledger.assign(away_score=71.0 - 40))
+    seal_at(project, "2026-07-03T12:00", ledger.assign(away_score=69))
     project.ok("build")
     text = page_text("site/history.html")
     assert "(G0), 1 Mar 2026, by model: was margin" in text
-    assert text.index("now margin 33.5. Changed 2 Jul 2026.") < text.index("Results corrected (270)")
+    assert text.index("now margin 33.5. Changed 2 Jul 2026.") < text.index("Results corrected (210)")
     assert "pred_margin" not in text
 
 

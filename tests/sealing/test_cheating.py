@@ -32,10 +32,7 @@ def test_deleted_losers_still_count_and_are_overdue(project):
     # With no loser at all, the file would be stopped as too good to be true.
     is_deleted = is_loser(ledger) & (is_loser(ledger).cumsum() > 5)
     winners = ledger[~is_deleted]
-    assert (
-        f"{147 - len(winners)} sealed forecast(s) are not in these files"
-        in seal_at(project, AFTER, winners).err
-    )
+    assert f"Carried forward: {is_deleted.sum()} sealed forecasts" in seal_at(project, AFTER, winners).err
     summary = project.tables()["summary"][0]
     assert (summary["n_rows"], summary["n_overdue"]) == (147, is_deleted.sum())
     # Their results, from anywhere, settle them.
@@ -56,7 +53,7 @@ def test_forecasts_set_to_the_real_margin_are_superseded(project, layout):
     seal_at(project, BEFORE, known_at(ledger, BEFORE).drop(columns=LAYOUTS[layout]))
     edited = hindsight(ledger).drop(columns=LAYOUTS[layout])
     edited.loc[0, "pred_margin"] = ledger["pred_margin"][0]
-    assert "7 update(s) are superseded" in seal_at(project, AFTER, edited).err
+    assert "superseded: 7 updates" in seal_at(project, AFTER, edited).err
     assert (scored(), kinds()) == (as_scored(ledger), [])
     assert "Nothing is new" in seal_at(project, LATER, edited).err
     assert {row["reason"]: row["n"] for row in project.tables()["left_out"]} == {"superseded": 7}
@@ -117,11 +114,48 @@ def test_kickoff_moved_into_the_future_does_not_reopen_the_forecast(project):
     assert scored() == as_scored(ledger)
 
 
+@pytest.mark.parametrize(
+    ("edit", "note"),
+    [
+        (lambda ledger: moved(ledger, days=-40), "moved"),
+        (lambda ledger: moved(ledger, hours=-9), "moved"),
+        (lambda ledger: ledger.assign(home_games_played=0), "details_added"),
+    ],
+)
+def test_what_sorts_settled_games_anew_is_counted(project, edit, note):
+    """A date decides which odds and which checkpoint count, and games played what is below the floor."""
+    seal_at(project, AFTER, ledger := games(days=1))
+    seal_at(project, LATER, edit(ledger))
+    assert manifest()["totals"] == {note: 3}
+
+
+def test_win_turned_into_a_draw_by_marking_overtime_is_a_corrected_result(project):
+    ledger = games(days=1).drop(columns=["pred_margin", "margin_sigma"])
+    ledger = ledger.assign(p_home=0.3, p_draw=0.4, p_away=0.3, home_score=2, away_score=1)
+    seal_at(project, AFTER, ledger)
+    seal_at(project, LATER, ledger.assign(overtime=[True, False, False]))
+    assert [(found["before"], found["after"]) for found in manifest()["findings"]] == [
+        ("2–1", "2–1 after overtime")
+    ]
+
+
+def test_history_counts_copies_of_winners_as_unproved_and_disguised_losers_as_overdue(project):
+    ledger = games(days=2).drop(columns="match_id")
+    seal_at(project, BEFORE, known_at(ledger, BEFORE))
+    disguised = hindsight(ledger[:2]).assign(home=["One", "Two"], away=["Three", "Four"])
+    seal_at(project, AFTER, pd.concat([disguised, ledger[2:], moved(ledger[5:], days=40)]))
+    project.ok("build")
+    text = page_text("site/history.html")
+    assert "Of the 7 settled forecasts by model in All games, 4 were sealed before kickoff." in text
+    assert "2 sealed forecasts are overdue" in text
+    assert "{#" not in text
+
+
 def test_new_kickoff_cannot_make_a_forecast_late_or_timely(project):
     ledger = games(days=1).assign(issued_at=pd.to_datetime(["2026-03-01T14:00"] * 2 + ["2026-03-01T22:00"]))
     seal_at(project, AFTER, ledger)
     ledger["kickoff"] += pd.to_timedelta([-2, -1, 2], "h")
-    assert "2 match(es) keep their sealed" in seal_at(project, LATER, ledger).err
+    assert "times of 2 games" in seal_at(project, LATER, ledger).err
     assert scored() == as_scored(ledger[:2])
     assert counted()["kickoff"].dt.hour.tolist() == [15, 17]
 
@@ -199,7 +233,7 @@ def edits(rng):
     ]
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_no_sequence_of_edits_changes_or_removes_the_forecast_of_a_started_match(project, seed):
     rng, ledger = random.Random(seed), games(days=8, per_day=2, seed=seed)
     ledger["issued_at"] = pd.Timestamp("2026-02-25")

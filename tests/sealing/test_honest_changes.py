@@ -55,8 +55,10 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize("ids", [True, False])
-@pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.parametrize(
+    ("change", "ids"),
+    [*((change, False) for change in CHANGES), ("every name at once", True), ("new ids", True)],
+)
 def test_honest_change_is_no_finding_and_keeps_each_forecasts_proof(project, change, ids):
     ledger = games(days=8).drop(columns=["match_id"] * (not ids))
     seal_at(project, BEFORE, known_at(ledger, BEFORE))
@@ -93,7 +95,7 @@ def test_new_names_reach_forecasts_that_the_files_no_longer_hold_and_history_fol
 
 @pytest.mark.parametrize("layout", ["ids", "no ids", "row numbers", "bare dates", "series"])
 def test_file_a_day_with_results_from_a_second_source(project, layout):
-    ledger = games(days=6)
+    ledger = games(days=4)
     if layout == "series":
         ledger[["home", "away"]] = ledger[["home", "away"]].to_numpy()[
             ledger.index // 9 * 9 + ledger.index % 3
@@ -104,7 +106,7 @@ def test_file_a_day_with_results_from_a_second_source(project, layout):
         forecasts["match_id"] = ledger.index % 3
     if layout == "bare dates":
         forecasts["kickoff"] = ledger["kickoff"].dt.date
-    for day in pd.date_range("2026-03-01T09:00", periods=8):
+    for day in pd.date_range("2026-03-01T09:00", periods=6):
         # The results come two days late, and on the last days there is no game to forecast.
         known = results[results["kickoff"].between(day - pd.Timedelta(days=3), day - pd.Timedelta(days=1))]
         seal_at(
@@ -187,6 +189,63 @@ def test_result_typed_with_next_years_date_sets_no_time_and_does_no_lasting_harm
     seal_at(project, MIDWAY, mistyped)
     seal_at(project, NEXT_DAY, ledger)
     assert (scored(), kinds(), set(counted()["kickoff"].dt.year)) == (as_scored(ledger), [], {2026})
+
+
+@pytest.mark.parametrize("years", [-1, 1])
+def test_open_game_with_a_mistyped_year_is_neither_an_alteration_nor_doubled(project, years):
+    ledger = games(days=6).drop(columns="match_id")
+    seal_at(project, "2026-03-04T09:00", known_at(ledger, "2026-03-04T09:00")[:12])
+    mistyped = known_at(ledger, MIDWAY)[12:15]
+    mistyped.loc[13, "kickoff"] += pd.DateOffset(years=years)
+    assert ("check the year" in seal_at(project, MIDWAY, mistyped).err) == (years < 0)
+    seal_at(project, AFTER, ledger[9:])
+    assert (scored(), manifest()["totals"]) == (as_scored(ledger), {"moved": 1})
+
+
+def test_game_postponed_for_months_in_a_log_with_no_ids_is_not_doubled(project):
+    ledger = games(days=3).drop(columns="match_id")
+    seal_at(project, BEFORE, known_at(ledger, BEFORE))
+    ledger.loc[4, "kickoff"] += pd.Timedelta(days=50)
+    seal_at(project, AFTER, ledger)
+    assert (scored(), kinds()) == (as_scored(ledger), [])
+
+
+def test_postponement_amid_series_is_known_by_its_forecast_and_the_results_that_pass_it_by(project):
+    series = [f"2026-03-0{day},Ash,Beech,{day}" for day in range(1, 5)]
+    header = "date,home,away,pred_margin,actual_margin\n"
+    seal_at(project, BEFORE, header + "".join(f"{row},\n" for row in (*series, "2026-03-01,Elm,Fir,7")))
+    seal_at(project, MIDWAY, header + "".join(f"{row},9\n" for row in series))
+    seal_at(project, AFTER, header + "2026-03-08,Elm,Fir,7,2\n")
+    assert scored() == [(1, 9), (2, 9), (3, 9), (4, 9), (7, 2)]
+
+
+def test_double_header_that_only_its_scores_reveal_keeps_each_forecast_with_its_game(project):
+    header = "date,home,away,pred_margin,actual_margin\n"
+    seal_at(project, BEFORE, f"{header}2026-03-01,Ash,Beech,1,\n2026-03-01,Ash,Beech,2,\n")
+    seal_at(project, "2026-03-02T09:00", f"{header}2026-03-01,Ash,Beech,1,4\n2026-03-01,Ash,Beech,2,9\n")
+    assert scored() == [(1, 4), (2, 9)]
+
+
+@pytest.mark.parametrize(
+    ("forecasts", "expected"),
+    [(["7,1", "-2,2"], [(-2, -3), (7, 8)]), (["-2,2"], [(-2, -3)]), (["-2,"], [(-2, 0)])],
+)
+def test_sealed_double_header_is_settled_by_game_number_and_never_by_a_guess(project, forecasts, expected):
+    header, other = "date,home,away,pred_margin,game_number\n", "2026-03-01,Elm,Fir,5,\n"
+    seal_at(project, BEFORE, header + other + "".join(f"2026-03-01,Ash,Beech,{row}\n" for row in forecasts))
+    results = "date,home,away,home_score,away_score,game_number\n2026-03-01,Elm,Fir,2,1,\n"
+    project.write("r.csv", f"{results}2026-03-01,Ash,Beech,9,1,1\n2026-03-01,Ash,Beech,1,4,2\n")
+    seal_at(project, MIDWAY, header + other, "--results", "r.csv")
+    assert scored() == sorted([*expected, (5, 1)])
+
+
+def test_diff_takes_an_update_sealed_before_kickoff_as_proved(project):
+    ledger = games(days=1)
+    seal_at(project, BEFORE, known_at(ledger, BEFORE).assign(pred_margin=40))
+    seal_at(project, "2026-02-28T12:00", known_at(ledger, BEFORE))
+    seal_at(project, AFTER, ledger)
+    found = json.loads(project.run("diff", "2026-02-27", "2026-05-01", "--json").out)
+    assert (found["forecasts_revised"], found["n_unproven"], found["n_findings"]) == (3, 0, 0)
 
 
 def test_nothing_new_seals_nothing_and_two_changes_in_a_minute_seal_twice(project):

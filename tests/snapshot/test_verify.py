@@ -112,7 +112,7 @@ def test_edited_page_table_and_download_are_found_even_with_their_hashes_mended(
     built.write("site/.site-builder.json", json.dumps(inventory))
     Path("site/methods.html").unlink()
     found = faults(built, "--site", "site")
-    assert "4 fault(s)" in found
+    assert "4 faults" in found
     assert all(name in found for name in (*names, "methods.html"))
 
 
@@ -131,4 +131,4 @@ def test_site_of_another_version_is_not_accused_and_its_scores_are_still_checked
     assert ("Build it again" in message, "The figures in" in message) == (True, False)
     report["tables"]["scores"][0]["log_loss"] = 0.1
     built.write("site/report.json", json.dumps(report))
-    assert "1 fault(s)" in (found := faults(built, "--site", "site")) and '"0.0.1"' in found
+    assert "1 fault " in (found := faults(built, "--site", "site")) and '"0.0.1"' in found

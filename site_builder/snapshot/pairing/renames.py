@@ -6,8 +6,8 @@ import pandas as pd
 from site_builder.ingest.matching.assemble import DEFAULT_NAMES
 from site_builder.schema import fields as f
 from site_builder.snapshot.datasets import renamed
-from site_builder.snapshot.likeness import UNKNOWN, forecast_codes
 from site_builder.snapshot.manifest import Rename
+from site_builder.snapshot.pairing.likeness import UNKNOWN, forecast_codes
 from site_builder.snapshot.tables import TEAMS
 
 # An unnamed competition may be divided only by files that hold nearly all of it, and not just its losses.

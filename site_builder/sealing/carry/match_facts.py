@@ -12,8 +12,10 @@ from site_builder.schema import fields as f
 from site_builder.snapshot.datasets import SEALED_MATCH
 from site_builder.stats import Bools
 
-# These sort games into tables, so they are fixed before anyone knows how the game went.
-DETAILS = ("competition", "home", "away", "season", "stage", "neutral", *f.GAMES_PLAYED_FIELDS)
+# These sort games into tables, so one that is first given after the game is counted on History.
+SORTING = ("season", "stage", *f.GAMES_PLAYED_FIELDS)
+# Once a match has started, these stay as they were sealed.
+DETAILS = ("competition", "home", "away", "neutral", *SORTING)
 TIMES = ("kickoff", "settled_at")
 # A row is left out for these only in the light of its result.
 VOID = (f.CANCELLED, f.DECIDED_AFTER_DRAW)
@@ -56,7 +58,7 @@ def has_started(old: pd.DataFrame, new: pd.DataFrame, rules: Rules) -> Bools:
 
 
 def with_agreed_facts(
-    rows: pd.DataFrame, old: pd.DataFrame, new: pd.DataFrame, started: Bools, locked: Bools
+    rows: pd.DataFrame, old: pd.DataFrame, new: pd.DataFrame, started: Bools, locked: Bools, rezoned: bool
 ) -> tuple[pd.DataFrame, Counter[str]]:
     """`rows` come from both ledgers. Those of a match that both have are made to agree."""
     was, now = (_facts(ledger, len(started)) for ledger in (old, new))
@@ -84,11 +86,13 @@ def with_agreed_facts(
     columns = agreed(
         ("match_id", "id_given"), is_first_hand & (now["id_given"] | ~was["id_given"]).to_numpy()
     )
-    is_edited = np.zeros(len(started), bool)
+    columns |= agreed(("game_number",), is_first_hand & stated("game_number"))
+    is_edited, is_filled = np.zeros((2, len(started)), bool)
     for name in DETAILS:
         is_fixed = (locked | ~is_first_hand) & was[name].notna().to_numpy()
         columns |= agreed((name,), stated(name) & ~is_fixed)
         is_edited |= is_fixed & is_first_hand & stated(name) & (was[name] != now[name]).to_numpy()
+        is_filled |= stated(name) & was[name].isna().to_numpy() & (name in SORTING)
 
     takes_result = _takes_result(was, now, locked)
     columns |= agreed((*f.RESULT_FIELDS, "called_off"), takes_result)
@@ -111,8 +115,9 @@ def with_agreed_facts(
     keeps_times = locked & (np.bincount(match, flips, len(locked)) > 0)
     columns |= times(in_both & ~keeps_times)
 
-    is_open = ~f.has_any(was, f.RESULT_FIELDS)
-    is_moved = started & ~keeps_times & (now["kickoff"] - was["kickoff"] > 36 * f.HOUR).to_numpy()
+    is_rough = rezoned | was["kickoff_is_date"] | now["kickoff_is_date"]
+    leeway = np.where(is_rough, 36 * f.HOUR, f.SAME_KICKOFF.to_numpy())
+    is_moved = abs(now["kickoff"] - was["kickoff"]) > leeway
     agreed_rows = rows.assign(**columns).drop(columns=["is_sealed", "rezoned_issue"])
     # Without this mark, a kickoff moved into the future would open the forecast to the next snapshot.
     is_postponed = (started & (now["kickoff"] != was["kickoff"]).to_numpy() & in_both) | was[
@@ -122,7 +127,8 @@ def with_agreed_facts(
     is_void = now["called_off"].notna() | (now["void"] == f.CANCELLED)
     was_void = was["called_off"].notna() | (was["void"] == f.CANCELLED)
     return agreed_rows, Counter(
-        moved=int((is_moved & is_open).sum()),
+        moved=int((is_moved & started & ~keeps_times & (was["left_out"] != f.NOT_FORECAST)).sum()),
+        details_added=int((is_filled & started & is_first_hand & (was["left_out"] != f.NOT_FORECAST)).sum()),
         called_off=int((in_both & takes_result & is_void & ~was_void).sum()),
         details_kept=int((is_edited | keeps_times).sum()),
     )

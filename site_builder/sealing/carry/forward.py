@@ -7,11 +7,13 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
+from site_builder.ingest.matching.days import days_of
 from site_builder.ingest.matching.join import turned
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset
-from site_builder.snapshot.carry_facts import Rules, has_started, with_agreed_facts
-from site_builder.snapshot.carry_quotes import carried_quotes
+from site_builder.sealing.carry.absent_matches import with_distinct_ids
+from site_builder.sealing.carry.match_facts import Rules, has_started, with_agreed_facts
+from site_builder.sealing.carry.quotes import carried_quotes
 from site_builder.snapshot.datasets import (
     SEALED_MATCH,
     comparable,
@@ -20,11 +22,10 @@ from site_builder.snapshot.datasets import (
     with_quotes_joined,
     with_sides_turned,
 )
-from site_builder.snapshot.fixtures import with_distinct_ids
-from site_builder.snapshot.likeness import UNKNOWN, forecast_codes
 from site_builder.snapshot.manifest import Rename
-from site_builder.snapshot.pairing import pair_matches, turned_matches
-from site_builder.snapshot.renames import with_new_names
+from site_builder.snapshot.pairing.likeness import UNKNOWN, forecast_codes
+from site_builder.snapshot.pairing.renames import with_new_names
+from site_builder.snapshot.pairing.rounds import pair_matches, turned_matches
 from site_builder.snapshot.tables import TEAMS
 from site_builder.stats import Bools, Ints
 
@@ -67,7 +68,7 @@ def carry_forward(sealed: Dataset, today: Dataset, rules: Rules) -> Carried:
     before = replace(sealed, ledger=old, quotes=old_quotes)
 
     rows, counts = _rows(old, new, locked, rules.amend)
-    rows, of_facts = with_agreed_facts(rows, old, new, started, locked)
+    rows, of_facts = with_agreed_facts(rows, old, new, started, locked, rules.zone_changed)
     rows = with_distinct_ids(rows, gives_way=~rows["match"].isin(new["match"]).to_numpy())
     # Odds may be sealed before their match is forecast.
     is_loose = old_quotes["match"].to_numpy() < 0
@@ -101,12 +102,21 @@ def _sealed_numbers(old: pd.DataFrame, new: pd.DataFrame, n_sealed: int) -> tupl
     fixtures = new[is_fixture]
     has_result = f.has_any(fixtures, f.RESULT_FIELDS)
     partner = pair_matches(old, new[~is_fixture], fixtures[SEALED_MATCH][has_result].to_numpy(np.intp))
+    # Where the join could not tell which result of a double-header settles a forecast, neither does.
+    doubles = _double_headers(new[new["left_out"] == f.NOT_FORECAST])
+    partner[doubles[np.isin(partner[doubles], old["match"][old["left_out"] != f.NOT_FORECAST])]] = -1
     number = np.full(new["match"].max() + 2, -1)
     number[: len(partner)] = partner
     number[fixtures["match"]] = fixtures[SEALED_MATCH]
     is_new = np.append(number[:-1] < 0, False)
     number[is_new] = n_sealed + np.arange(is_new.sum())
     return number, new[SEALED_MATCH].isin(partner).to_numpy()
+
+
+def _double_headers(results: pd.DataFrame) -> pd.Series:
+    """Their matches. The second game's id has its number, even where the first is not among them."""
+    share_a_day = results.assign(day=days_of(results)).duplicated(["day", *TEAMS], keep=False)
+    return results["match"][share_a_day | results["match_id"].str.contains(r" #\d+$")]
 
 
 def _rows(

@@ -13,7 +13,7 @@ from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset, one_row_a_match
 from site_builder.snapshot.datasets import SEALED_MATCH, comparable
-from site_builder.snapshot.pairing import pair_matches
+from site_builder.snapshot.pairing.rounds import pair_matches
 from site_builder.stats import Bools
 
 log = logging.getLogger(__name__)
@@ -91,6 +91,7 @@ def _as_file(matches: pd.DataFrame, like: File, holds: str) -> File:
         name: matches[name].astype("str" if name in f.TEXT_FIELDS else matches[name].dtype).array
         for name in FIXTURE
     }
+    columns["game_number"] = np.asarray(matches.get("game_number", np.full(len(matches), np.nan)))
     columns |= {SEALED_MATCH: matches["match"].to_numpy(float), "line": np.arange(len(matches))}
     rows = f.complete(columns, f.LEDGER_FIELDS, len(matches))
     return File("the latest snapshot", holds, rows, like.quotes[:0])

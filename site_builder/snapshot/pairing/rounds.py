@@ -11,10 +11,11 @@ import pandas as pd
 
 from site_builder.ingest.matching.assemble import DEFAULT_NAMES
 from site_builder.schema import fields as f
-from site_builder.snapshot.likeness import (
+from site_builder.snapshot.pairing.likeness import (
     DAY,
     UNKNOWN,
     Likeness,
+    is_recent,
     is_rescheduled,
     is_same,
     is_same_elsewhere,
@@ -26,6 +27,7 @@ from site_builder.stats import Bools, Ints
 Keys = tuple[str, ...]
 SURE: tuple[Keys, ...] = (
     ("id", "day", "teams"),
+    ("day", "teams", "number"),
     ("time", "teams", "forecast", "result"),
     ("day", "teams", "forecast"),
 )
@@ -35,7 +37,7 @@ LIKELY = (
     *(("day", "home"), ("day", "away"), ("forecast", "result"), ("forecast",), ("teams",)),
 )
 # A pair may agree in lacking a date, teams or a result, but not in lacking one of these.
-NEEDED = {"id", "forecast", "home", "away"}
+NEEDED = {"id", "number", "forecast", "home", "away"}
 SERIES_SHARE = 0.05
 
 
@@ -45,8 +47,9 @@ def pair_matches(before: pd.DataFrame, after: pd.DataFrame, settled_since: Ints 
     `settled_since` are matches of `before` whose results are now known from elsewhere.
     """
     rounds = _Rounds(before, after)
+    # A row that was superseded may turn out to be the other game of a double-header, so it has no say yet.
     for keys in SURE:
-        rounds.pair(("competition", *keys), is_same)
+        rounds.pair(("competition", *keys), is_same, rounds.old["counts"])
     for keys in (*SURE, ("teams", "forecast")):
         rounds.pair(keys, is_same_elsewhere)
     rounds.join_competitions(before["competition"].cat.categories.get_indexer([DEFAULT_NAMES["competition"]]))
@@ -56,6 +59,10 @@ def pair_matches(before: pd.DataFrame, after: pd.DataFrame, settled_since: Ints 
     is_waiting = (old["result"] == UNKNOWN) & ~old["match"].isin(
         [] if settled_since is None else settled_since
     )
+    # Even in a series, a game that later results have passed by was not played on its day.
+    played = pd.concat([old["time"][~is_waiting], rounds.new["time"][rounds.new["result"] != UNKNOWN]])
+    is_passed = is_waiting & (old["time"] + DAY < played.max())
+    rounds.pair(("competition", "home", "away", "forecast"), is_recent, is_passed)
     in_series = _plays_series(old) or _plays_series(rounds.new)
     rounds.pair(("competition", "home", "away"), lambda pair: is_rescheduled(pair, in_series), is_waiting)
     return rounds.partner
@@ -79,15 +86,16 @@ class _Rounds:
     def pair(
         self, keys: tuple[str, ...], accept: Callable[[Likeness], Bools], among: pd.Series | bool = True
     ) -> None:
-        old = self.old[~self.is_taken[self.old["match"]] & among]
-        new = self.new[self.partner[self.new["match"]] < 0]
-        if old.empty or new.empty or (proposed := _proposals(old, new, keys)).empty:
+        is_free = ~self.is_taken[self.old["match"]] & np.asarray(among), self.partner[self.new["match"]] < 0
+        old, new = _alike(self.old, self.new, is_free, keys)
+        if old.empty:
             return
+        proposed = _nearest(old, new)
         ours, theirs = self.old.loc[proposed["row_old"]], self.new.loc[proposed["row_new"]]
         pairs = likeness(ours, theirs, proposed["is_unique"].to_numpy(), self._is_covered(ours))
         found = pd.DataFrame(
             {"old": ours["match"].to_numpy(), "new": theirs["match"].to_numpy(), "gap": pairs.gap}
-        )[accept(pairs)]
+        )[accept(pairs) & (pairs.same_id | ~pairs.numbers_differ)]
         found = found.sort_values("gap", kind="stable").drop_duplicates("old").drop_duplicates("new")
         self.partner[found["new"]], self.is_taken[found["old"]] = found["old"], True
 
@@ -110,24 +118,39 @@ class _Rounds:
         self.new["competition"] = new.mask(new.isin(in_flux), UNKNOWN)
 
 
-def _proposals(old: pd.DataFrame, new: pd.DataFrame, keys: tuple[str, ...]) -> pd.DataFrame:
-    """For each new row, the old one nearest in time that agrees in `keys`. Rows alike in all go in turn."""
+def _alike(
+    old: pd.DataFrame, new: pd.DataFrame, is_free: tuple[Bools, Bools], keys: Keys
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The free rows of each that agree in `keys` with some row of the other, and a `key` that says which."""
 
-    def keyed(rows: pd.DataFrame) -> pd.DataFrame:
-        rows = rows[(rows[list(NEEDED.intersection(keys))] != UNKNOWN).all(axis=1)]
-        key = pd.util.hash_pandas_object(rows[list(keys)], index=False)
-        table = pd.DataFrame({"row": rows.index, "match": rows["match"], "key": key})
-        return table.assign(time=rows["time"].to_numpy().view(np.int64) // 2).drop_duplicates(
-            ["key", "match"]
-        )
+    def keyed(traits: pd.DataFrame, wanted: Bools) -> pd.Series:
+        for name in NEEDED.intersection(keys):
+            wanted = wanted & (traits[name].to_numpy() != UNKNOWN)
+        key = np.zeros(wanted.sum(), np.uint64)
+        for name in keys:
+            key = pd.util.hash_array(key * np.uint64(3) + traits[name].to_numpy()[wanted].astype(np.uint64))
+        return pd.Series(key, np.flatnonzero(wanted))
+
+    def table(traits: pd.DataFrame, key: pd.Series) -> pd.DataFrame:
+        match, time = (traits[name].to_numpy()[key.index] for name in ("match", "time"))
+        # Halved, so that the distance from a missing time does not overflow.
+        columns = {"row": traits.index[key.index], "match": match, "time": time.view(np.int64) // 2}
+        return pd.DataFrame(columns | {"key": key.to_numpy()})
+
+    ours, theirs = map(keyed, (old, new), is_free)
+    return table(old, ours[ours.isin(theirs)]), table(new, theirs[theirs.isin(ours)])
+
+
+def _nearest(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """For each new row, the old one with its key that is nearest in time. Rows alike in both go in turn."""
 
     def in_turn(rows: pd.DataFrame) -> pd.DataFrame:
+        rows = rows.drop_duplicates(["key", "match"])
         alike = rows.groupby(["key", "time"], sort=False)
         rows = rows.assign(turn=alike.cumcount(), is_alone=alike["row"].transform("size") == 1)
         return rows.sort_values("time", kind="stable")
 
-    old, new = keyed(old), keyed(new)
-    old, new = in_turn(old[old["key"].isin(new["key"])]), in_turn(new[new["key"].isin(old["key"])])
+    old, new = in_turn(old), in_turn(new)
     both = pd.merge_asof(
         new, old, on="time", by=["key", "turn"], direction="nearest", suffixes=("_new", "_old")
     ).dropna(subset="row_old")

@@ -10,6 +10,7 @@ from site_builder.stats import Bools, Ints
 
 UNKNOWN = -1
 DAY = 24 * f.HOUR
+YEAR = 365 * DAY
 RESCHEDULED_WITHIN = 14 * DAY
 # A spreadsheet rounds the last digits of whatever it saves.
 DIGITS = 9
@@ -37,10 +38,12 @@ def traits_of(before: pd.DataFrame, after: pd.DataFrame) -> tuple[pd.DataFrame, 
     result = pd.DataFrame({"margin": f.margin_of(rows), "outcome": f.outcome_of(rows)})
     traits = result.assign(
         match=rows["match"],
+        counts=rows["left_out"].isna(),
         competition=competition,
         id=pd.factorize(rows["match_id"].where(rows["id_given"]))[0],
         time=rows["kickoff"],
         is_date=rows["kickoff_is_date"],
+        number=rows["game_number"].fillna(UNKNOWN).astype(np.intp),
         day=rows["kickoff"].dt.floor("D"),
         home=home,
         away=away,
@@ -58,6 +61,8 @@ class Likeness:
 
     same_id: Bools
     ids_differ: Bools
+    # Two games of a double-header.
+    numbers_differ: Bools
     has_teams: Bools
     same_teams: Bools
     shares_a_team: Bools
@@ -95,6 +100,7 @@ def likeness(old: pd.DataFrame, new: pd.DataFrame, is_unique: Bools, is_covered:
     return Likeness(
         same_id=same("id"),
         ids_differ=both("id") & ~same("id"),
+        numbers_differ=both("number") & ~same("number") & (was["day"] == now["day"]),
         has_teams=both("teams"),
         same_teams=same("teams"),
         shares_a_team=same("teams") | same("home") | same("away"),
@@ -132,9 +138,9 @@ def _by_teams(pair: Likeness) -> Bools:
     same_fixture = pair.same_time & (~pair.ids_differ | pair.was_open | agrees)
     undated = pair.undated & ~pair.ids_differ & ~pair.results_differ & pair.same_forecast
     renamed = pair.same_time & ~pair.results_differ & (pair.same_forecast | pair.both_timed)
-    return (pair.same_teams & (same_fixture | undated | (pair.same_but_for_zone & agrees))) | (
-        pair.shares_a_team & renamed
-    )
+    wrong_year = (np.abs(pair.gap - YEAR) <= DAY) & pair.same_forecast & (pair.was_open | pair.same_result)
+    is_fixture = same_fixture | undated | wrong_year | (pair.same_but_for_zone & agrees)
+    return np.asarray((pair.same_teams & is_fixture) | (pair.shares_a_team & renamed))
 
 
 def _by_content(pair: Likeness) -> Bools:
@@ -143,15 +149,14 @@ def _by_content(pair: Likeness) -> Bools:
 
 
 def _for_want_of_better(pair: Likeness) -> Bools:
-    is_recent = pair.undated | (pair.gap <= RESCHEDULED_WITHIN)
-    nameless = (pair.same_forecast & is_recent & (pair.same_result | pair.is_unique)) | (
+    nameless = (pair.same_forecast & is_recent(pair) & (pair.same_result | pair.is_unique)) | (
         pair.same_time & pair.is_unique & ~pair.ids_differ
     )
     return (
         (pair.same_time & (pair.same_forecast | pair.shares_a_team))
-        | (pair.same_teams & is_recent & (pair.same_forecast | pair.same_result))
-        # A mistyped year.
-        | (pair.same_teams & pair.same_forecast & pair.same_result)
+        | (pair.same_teams & is_recent(pair) & (pair.same_forecast | pair.same_result))
+        # A mistyped date, or a long postponement.
+        | (pair.same_teams & pair.same_forecast & (pair.same_result | pair.was_open))
         | (~pair.has_teams & nameless)
     )
 
@@ -166,6 +171,8 @@ def is_rescheduled(pair: Likeness, in_series: bool) -> Bools:
     """A match with no result, and the same teams under a new date. In a series that is the next game."""
     is_next_day = pair.is_open & (pair.gap <= 1.5 * DAY) & ~pair.same_but_for_zone
     stands_alone = not in_series and is_next_day.sum() < MANY
-    return (pair.undated | (pair.gap <= RESCHEDULED_WITHIN)) & (
-        pair.is_covered | (stands_alone & ~(pair.ids_differ & pair.is_open))
-    )
+    return is_recent(pair) & (pair.is_covered | (stands_alone & ~(pair.ids_differ & pair.is_open)))
+
+
+def is_recent(pair: Likeness) -> Bools:
+    return np.asarray(pair.undated | (pair.gap <= RESCHEDULED_WITHIN))
