@@ -81,6 +81,7 @@ def parser() -> argparse.ArgumentParser:
     snapshot = command("snapshot", "check files and seal them as a new snapshot")
     snapshot.add_argument("source", nargs="*", metavar="FILE", help="default: the `ledger` of site.yaml")
     snapshot.add_argument("--dry-run", action="store_true", help="say what would be sealed, and seal nothing")
+    snapshot.add_argument("--if-named", action="store_true", help="do nothing if no ledger is named")
     snapshot.add_argument(
         "--amend", metavar="REASON", help="let the files replace sealed forecasts; the reason is published"
     )

@@ -24,6 +24,6 @@ verify: site
 # Seals the files if site.yaml names them and they have changed. Then pushes the built site, and nothing
 # else, to the gh-pages branch of origin.
 publish:
-	@if grep -Eqs '^[^#:]*ledger.?:' site.yaml; then $(SITE_BUILDER) snapshot; fi
+	$(SITE_BUILDER) snapshot --if-named
 	$(SITE_BUILDER) build
 	$(SITE_BUILDER) push

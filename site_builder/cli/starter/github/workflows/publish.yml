@@ -36,7 +36,7 @@ jobs:
       # If your own script writes the forecasts, run it in a step here.
 
       - name: Seal the files, if they have changed
-        run: site-builder snapshot
+        run: site-builder snapshot --if-named
 
       # A push made with the workflow's own token starts no further run.
       - name: Commit the snapshot
