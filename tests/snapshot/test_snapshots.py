@@ -1,5 +1,6 @@
 import hashlib
 import json
+import math
 import shutil
 import subprocess
 import sys
@@ -313,6 +314,33 @@ def test_stored_bundle_of_format_1_opens_whole(project):
     }
     assert report["preregistration"]["checkpoint_games"] == 72
     assert report["preregistration"]["sealed_at"] == "2026-03-02T12:00Z"
+
+
+def test_stored_chain_of_format_2_opens_whole_and_takes_another_snapshot(project):
+    """Never remake these either."""
+    shutil.copytree(STORED / "format-2", "snapshots")
+    project.ok("verify")
+    report = json.loads(project.ok("report").out)
+    tables, record = report["tables"], report["record"]
+    (scores,), (test,) = tables["scores"], tables["kill_criterion"]
+    # The errors are −1, 0 and 4.5, and the winners were given 60%, 70% and 50%.
+    assert (scores["n_settled"], scores["rmse"]) == (3, pytest.approx((21.25 / 3) ** 0.5))
+    assert scores["log_loss"] == pytest.approx(-math.log(0.6 * 0.7 * 0.5) / 3)
+    assert (test["status"], test["champion_log_loss"]) == ("passed", pytest.approx(-math.log(0.6 * 0.7) / 2))
+    assert tables["question_scores"][0]["brier"] == pytest.approx((0.5**2 + 0.6**2 + 0.6**2) / 3)
+    assert {row["group"]: row["n"] for row in tables["breakdowns"] if row["by"] == "version"} == {
+        "one": 2,
+        "two": 1,
+    }
+    assert {row["side"]: row["q_market"] for row in tables["divergence"]}["home"] == pytest.approx(0.8)
+    assert {row["team"]: row["chance"] for row in tables["tournament_chances"]}["Ash"] == 0.75
+    assert tables["summary"][0]["n_sealed_before_kickoff"] == 2
+    assert record["totals"] == {"forecast_rewritten": 1, "superseded": 1, "moved": 1}
+    assert record["amendments"][0]["reason"] == "A slip of the hand"
+    # G4 was moved after its kickoff, so its sealed forecast stands though the new date is still to come.
+    update = "match_id,competition,model,pred_margin\nG4,Made-up cup,trees,9\n"
+    assert "superseded: 1 update" in seal_at(project, "2026-03-05T12:00", update).err
+    project.ok("verify")
 
 
 def test_alias_added_after_sealing_joins_the_quotes_of_a_bundle(project):

@@ -1,0 +1,2 @@
+champion: trees
+checkpoint: {games: 2}
