@@ -8,6 +8,8 @@ from functools import lru_cache
 
 def whole_letters(name: str) -> str:
     """One form of each letter: é is not e and an accent, nor the Ã© that Excel makes of it."""
+    if name.isascii():
+        return name
     # In capitals, RENÉ’S could pass for such a slip.
     if "Ã" in name or not name.isupper():
         with suppress(UnicodeError):

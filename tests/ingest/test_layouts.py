@@ -63,6 +63,8 @@ CHANCES = {
         "winner": words(WON, "Red", "Blue"),
     },
     "A is the first side": {"team_a": HOME, "team_b": AWAY, "prob_a": P, "result": words(WON, "A", "B")},
+    "a and b beside home and away": FIXTURE
+    | {"a_win_prob": P, "b_win_prob": 1 - P, "score_a": HS, "score_b": AS},
     "a is away": FIXTURE | {"prob_h": P, "prob_a": 1 - P, "score_h": HS, "score_a": AS},
     "winner and loser": {"date": DAY, "winner": WINNER, "loser": LOSER, "winner_prob": P.where(WON, 1 - P)},
     "player 1 is the winner": {"p1": WINNER, "p2": LOSER, "p1_prob": P.where(WON, 1 - P), "p1_won": 1},

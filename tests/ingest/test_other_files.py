@@ -223,3 +223,22 @@ def test_game_missing_from_a_series_does_not_take_its_neighbours_result(project,
         project, ledger[["date", "home", "away", "p_home"]], results.drop(columns=["kickoff", "p_home"])
     )
     assert found["home_score"].fillna(0).tolist() == ledger["home_score"].mask(ledger.index == 19, 0).tolist()
+
+
+def test_dates_cut_from_utc_do_not_take_the_result_of_the_day_before(project, series):
+    # One series' second game is played in the afternoon and has no result, and its first has no forecast.
+    games = series.assign(kickoff=series["kickoff"].mask(series.index < 2, series["date"] + "T17:00Z"))
+    ledger = games.assign(date=games["kickoff"].str[:10]).drop([0, 2])
+    ledger = ledger.drop_duplicates(["date", "home"], keep=False)
+    results = games.loc[ledger.index.drop(1).union([0])].drop(columns=["date", "p_home"])
+    found = settled(project, ledger[["date", "home", "away", "p_home"]], results)
+    assert found["home_score"].fillna(0).tolist() == ledger["home_score"].mask(ledger.index == 1, 0).tolist()
+
+
+def test_return_game_a_day_later_is_another_game(project, series):
+    games = series.assign(away=series["away"] + series["date"])
+    results = games.drop(columns=["kickoff", "p_home"])
+    results.loc[20, ["date", "home", "away"]] = "2026-07-07", games["away"][20], games["home"][20]
+    assert games["date"][20] == "2026-07-06"
+    found = settled(project, games[["date", "home", "away", "p_home"]], results)
+    assert found["home_score"].isna().tolist() == (games.index == 20).tolist()

@@ -181,3 +181,11 @@ def test_lenient_sheet_reads_bad_cells_as_empty_and_says_why():
     assert np.isnan(read_numbers(sheet, 0)).tolist() == sheet.unreadable().tolist() == [False, True, False]
     kept = sheet.keep(np.array([False, True, True]))
     assert str(kept.unreadable_error()).startswith('l.csv, line 3, column "cell": "x" is not a usable number')
+
+
+@pytest.mark.parametrize(
+    "typed", ["St John’s Café", "st john's cafe", "St John's\tCafé\0", "\x1b[32mSt John's Café\x1b[0m"]
+)
+def test_name_is_one_team_however_it_was_typed(project, typed):
+    ledger = ledger_of(project, f"home,away,p_home\nSt John's Café,Ayr,.5\n{typed},Bath,.5\n")
+    assert ledger["home"].tolist() == ["St John's Café"] * 2

@@ -42,19 +42,25 @@ class Sides:
 
     scheme: str = "home"
     columns: Mapping[str, list[int]] = field(default_factory=dict)
+    # Where a name is there with an `a` and again with a `b`, that `a` is not the away side.
+    has_a_and_b: bool = False
 
     @property
     def words(self) -> Mapping[str, str]:
-        return SCHEMES[self.scheme]
+        return SCHEMES[self.scheme] | ({"a": "home", "b": "away"} if self.has_a_and_b else {})
 
 
 def find_sides(sheet: Sheet, mapped: Mapping[str, int]) -> Sides:
     given = {side: [mapped[side]] for side in ("home", "away") if side in mapped}
     taken = {column for name, column in mapped.items() if name not in given}
+    names = {tuple(words_of(label)) for label in sheet.header}
+    has_a_and_b = any(
+        tuple("a" if word == "b" else word for word in name) in names for name in names if "b" in name
+    )
     for scheme in SCHEMES:
         found = {side: _name_columns(sheet, scheme, side, taken) for side in ("home", "away")}
         if all(found.values()) and all(given[side][0] in found[side] for side in given):
-            return Sides(scheme, {side: given.get(side, []) + found[side] for side in found})
+            return Sides(scheme, {side: given.get(side, []) + found[side] for side in found}, has_a_and_b)
     # With no names to go by, an `a` is still not the away side where there is a `b`.
     has_b = any("b" in words_of(label) for label in sheet.header)
     named = {side: given.get(side) or _name_columns(sheet, "home", side, taken) for side in ("home", "away")}

@@ -24,8 +24,8 @@ def read_delimited(data: bytes, name: str, known: Collection[str]) -> Sheet:
     head = data[:HEAD_BYTES].splitlines(keepends=True)[:HEADER_SEARCH_ROWS]
     if not head or len(head[0]) == HEAD_BYTES:
         raise InputError(f"{name}: line 1 is empty, or too long for a header. Write one line a row.")
-    index, delimiter, header = _best_header(head[:2], known)
-    if index or not _is_plain_header(header, known):
+    index, delimiter, header = _best_header(head[:1], known)
+    if not _is_plain_header(header, known):
         index, delimiter, header = _best_header(head, known)
     check_columns(len(header), name)
     if len(header) > MOST_EMPTY and not is_filled_enough(len(header) * data.count(b"\n"), len(data)):

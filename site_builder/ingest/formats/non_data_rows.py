@@ -4,7 +4,6 @@ import logging
 import re
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -64,14 +63,16 @@ def _units_and_totals(sheet: Sheet, columns: list[int], first: pa.ChunkedArray) 
         cells = (sheet.columns[column][row].as_py() for column in columns)
         return [text for cell in cells if cell is not None and (text := str(cell).strip())]
 
-    files = pd.Series(sheet.codes)
-    tops = np.flatnonzero(~files.duplicated())
+    files = sheet.codes
+    tops = np.flatnonzero(np.diff(files, prepend=-1))
     tops = tops[~as_mask(pc.match_substring_regex(first.take(tops), r"^[\pL\d]"))]
     found = [row for row in tops.tolist() if filled(row) and all(map(UNIT.fullmatch, filled(row)))]
-    footers = files[as_mask(first.is_valid())].groupby(files).tail(FOOTER_ROWS).index.to_numpy()
+    labelled = np.flatnonzero(as_mask(first.is_valid()))
+    ends = np.flatnonzero(np.diff(files[labelled], append=-1))
+    footers = np.unique(labelled[np.maximum(ends[:, None] - np.arange(FOOTER_ROWS), 0)])
     for row, label in zip(footers.tolist(), first.take(footers).to_pylist(), strict=True):
         # A team or a model can be named Average, but then it has an opponent or more than one row.
         if TOTAL.fullmatch(label) and not any(re.search(r"[^\W\d_]{2}", cell) for cell in filled(row)[1:]):
-            start, end = np.searchsorted(sheet.codes, [files[row], files[row] + 1])
+            start, end = np.searchsorted(files, [files[row], files[row] + 1])
             found += [row] * (pc.sum(pc.equal(first[start:end], label)).as_py() == 1)
     return found

@@ -19,6 +19,9 @@ TEAMS = ["competition", "home", "away"]
 SCORE = ["home_score", "away_score"]
 # It takes this many games, and this share of them, to show a habit of a file's.
 MIN_HABIT_GAMES, MIN_HABIT_SHARE = 3, 0.15
+# Dates are cut in UTC, in the Americas or in Australia; and it takes this many days to show which.
+ZONE_HOURS, MIN_ZONE_DAYS = (0, -8, 10), 5
+SERIES_REACH = 30
 
 
 def days_of(table: pd.DataFrame) -> f.Times:
@@ -29,6 +32,24 @@ def days_of(table: pd.DataFrame) -> f.Times:
     if 2 * np.count_nonzero(clock < 5 * f.HOUR) > np.count_nonzero(clock < 13 * f.HOUR):
         days = np.where(is_timed, times - 8 * f.HOUR, times).astype("datetime64[D]")
     return np.asarray(days, times.dtype)
+
+
+def on_one_calendar(one: pd.DataFrame, other: pd.DataFrame) -> list[pd.DataFrame]:
+    """Where only one table has times, its days are cut in the zone that fits the other's bare dates."""
+    if one["is_date"].all() == other["is_date"].all():
+        return [one, other]
+    if one["is_date"].all():
+        return on_one_calendar(other, one)[::-1]
+    dated = other[[*TEAMS, "day"]].drop_duplicates()
+    cuts = [one["day"], *((one["time"] + hours * f.HOUR).dt.floor("D") for hours in ZONE_HOURS)]
+    cuts = [cut.mask(one["is_date"], one["day"]) for cut in cuts]
+    shared = [one[TEAMS].assign(day=cut).drop_duplicates().merge(dated)["day"] for cut in cuts]
+    best = int(np.argmax([len(days) for days in shared]))
+    # On a day or two, another zone may merely pair today's games with yesterday's.
+    is_clear = (
+        shared[best].nunique() >= MIN_ZONE_DAYS and len(shared[best]) - len(shared[0]) >= MIN_HABIT_GAMES
+    )
+    return [one.assign(day=cuts[best]) if is_clear else one, other]
 
 
 def pair_up(theirs: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> pd.Series:
@@ -109,12 +130,14 @@ def is_habit(flags: pd.Series) -> bool:
 
 
 def _amid_series(pairs: pd.DataFrame, *tables: pd.DataFrame) -> Bools:
-    """Whether each pair is within a week of several games whose teams had also met the day before."""
+    """Whether each pair is within a month of several games whose teams had also met the day before."""
     in_series = [
         games.loc[games.sort_values("day").groupby(TEAMS)["day"].diff() == DAY, "day"] for games in tables
     ]
     days = np.sort(np.concatenate(in_series))
-    before, after = (days.searchsorted(pairs["day"] + reach * DAY) for reach in (-7, 8))
+    before, after = (
+        days.searchsorted(pairs["day"] + reach * DAY) for reach in (-SERIES_REACH, SERIES_REACH + 1)
+    )
     return np.asarray(after - before >= MIN_HABIT_GAMES)
 
 

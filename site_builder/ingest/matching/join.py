@@ -7,7 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from site_builder.ingest.matching.days import DAY, SCORE, TEAMS, alone_with, days_of, pair_up
+from site_builder.ingest.matching.days import DAY, SCORE, TEAMS, alone_with, days_of, on_one_calendar, pair_up
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import group_codes
 from site_builder.stats import Bools, Ints
@@ -16,6 +16,7 @@ SIDES = ["home", "away"]
 SIDED_FIELDS = (SIDES, SCORE, f.GAMES_PLAYED_FIELDS, ("p_home", "p_away"))
 # Past this share of shared ids that name other games, each file has numbered its own rows.
 MAX_CONTRADICTED_IDS = 0.2
+MANY_GAMES = 30
 
 
 @dataclass(frozen=True)
@@ -128,21 +129,33 @@ def _distinct_games(rows: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
 
 
 def _by_teams(games: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> Ints:
+    games, ours = on_one_calendar(games, ours)
     dated, our_dated = games[games["time"].notna()], ours[ours["time"].notna()]
     straight = pair_up(dated, our_dated, same_dates)
     crossed = pair_up(_other_way_round(dated.drop(straight.index)), our_dated, same_dates)
-    # Away from a neutral site, the sides turned round on another day are the return game.
-    is_same_day = games["day"].to_numpy()[crossed.index] == ours["day"].to_numpy()[crossed]
-    may_be_neutral = (ours["neutral"].to_numpy()[crossed] != 0) & (
-        games["neutral"].to_numpy()[crossed.index] != 0
-    )
-    crossed = crossed[is_same_day | (may_be_neutral & ~crossed.isin(straight))]
+    crossed = crossed[~_are_return_games(games, ours, straight, crossed)]
     match = pd.concat([straight, crossed]).reindex(games.index, fill_value=-1).to_numpy(copy=True)
     if len(dated) < len(games) or len(our_dated) < len(ours):
         for keys in (TEAMS, [*TEAMS, "stage"]):
             pairs = _without_dates(games[match < 0], ours[~ours.index.isin(match)], keys)
             match[pairs["row"]] = pairs["match"]
     return np.asarray(match)
+
+
+def _are_return_games(
+    games: pd.DataFrame, ours: pd.DataFrame, straight: pd.Series, crossed: pd.Series
+) -> Bools:
+    """For the pairs with their sides turned round. At a neutral site, either side may be called home."""
+    theirs, found = games.loc[crossed.index], ours.loc[crossed]
+    sites = np.array([theirs["neutral"], found["neutral"]])
+    may_be_neutral = (sites != 0).all(axis=0)
+    if len(straight) >= max(MANY_GAMES, 10 * len(crossed)):
+        # Files that otherwise agree on who is at home have to say that the site was neutral.
+        may_be_neutral &= (sites == 1).any(axis=0)
+    is_other_day = theirs["day"].to_numpy() != found["day"].to_numpy()
+    taken_at = games["time"][straight.index].groupby(straight).min().reindex(crossed).to_numpy()
+    is_other_time = np.abs(theirs["time"].to_numpy() - taken_at) >= f.SAME_KICKOFF
+    return np.asarray(is_other_time | (is_other_day & (~may_be_neutral | ~np.isnat(taken_at))))
 
 
 def _other_way_round(games: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,8 @@
 """One spelling for each team, competition and side, across all the files."""
 
 import json
+import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
@@ -10,6 +12,8 @@ from site_builder.errors import printable
 from site_builder.ingest.values.words import SIDE_SPELLINGS
 from site_builder.schema import fields as f
 from site_builder.stats import Ints
+
+STRAIGHT = str.maketrans("‘’ʼ“”‐‑–—", "'''\"\"----")
 
 
 def as_categories(
@@ -72,6 +76,9 @@ def alias_lines(names: Mapping[str, str]) -> str:
 
 
 def _fold(name: str) -> str:
+    """Without case, accents or the curls that a word processor gives to quotes and dashes."""
+    if not name.isascii():
+        name = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name)).translate(STRAIGHT)
     return " ".join(name.casefold().split())
 
 

@@ -52,6 +52,8 @@ SPREADSHEET_ERRORS = (
     "#CALC!",
     "#ERROR!",
 )
+# A terminal's colours, padding and marks that have no width.
+CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]")
 # No name is spelt like Çåíèò, Beþiktaþ or Wis³a.
 GARBLED = "[¡-ÿ]{4}|[a-z]þ([^ó]|$)|[A-Za-z]³[a-z]"
 NAME_THE_ENCODING = (
@@ -70,8 +72,8 @@ def read_text(sheet: Sheet, column: int, renamed: Mapping[str, str]) -> pd.api.e
         text = pc.if_else(is_error | as_mask(pc.equal(text, "#N/A")), None, text)
     if pc.any(pc.starts_with(text, "'")).as_py():
         text = pc.replace_substring_regex(text, f"^'({FORMULA_START})", r"\1")
-    if not pc.all(pc.string_is_ascii(text), min_count=0).as_py():
-        text = _respell(text, whole_letters)
+    if not pc.all(pc.ascii_is_printable(text), min_count=0).as_py():
+        text = _respell(text, lambda name: " ".join(CONTROLS.sub("", whole_letters(name)).split()) or None)
         sheet.reject(as_mask(pc.match_substring_regex(text, GARBLED)), column, NAME_THE_ENCODING)
     if renamed:
         text = _respell(text, lambda name: renamed.get(name, name))
