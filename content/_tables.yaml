@@ -95,6 +95,9 @@ divergence:
 line_divergence:
   caption: The gap is the model's figure less the market's.
   columns: [[match_id, Match, fixture], [gap, Gap, signed1], [model_line, Model, fixed1], [market_line, Market, fixed1], [gate, Gate, gate]]
+question_divergence:
+  caption: The chance of yes. The edge is the model's less the market's, in percentage points.
+  columns: [[match_id, Match, fixture], [edge, Edge, signed_points], [p_model, Model, percent], [q_market, Market, percent], [gate, Gate, gate]]
 gate_rules:
   caption: The five rules, with counts of matches.
   columns: [[rule, Rule, word], [fires, Fires when, text], [n_fired, Fired, count], [n_not_checked, Not checked, count]]

@@ -79,10 +79,11 @@ def _running_total(x_title: str, y_title: str) -> alt.LayerChart:
 
 def breakdowns(rows: Rows) -> Drawing:
     """The tested groups of one grouping. Of too many, those that stand out most."""
-    column = next(row["drawn"] for row in rows if row["drawn"])
+    rows = [row for row in rows if row["drawn"]]
+    column = rows[0]["drawn"]
     metric = rows[0]["metric" if column == "bias" else "market_metric"]
     scale = 100 if metric == "chance_bias" else 1
-    tested = with_numbers([row for row in rows if row["drawn"]], f"{column}_z")
+    tested = with_numbers(rows, f"{column}_z")
     shown = sorted(sorted(enumerate(tested), key=lambda at: -at[1][f"{column}_z"])[:MAX_GROUPS])
     points: dict[str, Rows] = {"usual": [], "weak": []}
     labels: Rows = []

@@ -1,20 +1,19 @@
-"""Bookmakers' lines may be licensed, so a figure that is made from them must pool enough to hide each one."""
+"""Bookmakers' lines may be licensed, so a figure that is made from them pools several games."""
 
 from collections.abc import Iterable
 
 import numpy as np
 
-from site_builder.stats import Bools, Ints
+from site_builder.report.verdicts import MIN_GAMES_FOR_VERDICT
+from site_builder.stats import Ints
 
 FEWEST_POOLED = 5
+MAX_POINTS = 60
 
 
-def too_revealing(n: Ints, in_all: int) -> Bools:
-    """The groups whose figure would give away a game's line, alone or taken from the figure of all games."""
-    hidden = n < FEWEST_POOLED
-    if in_all - n[~hidden].sum() == 1 and not hidden.all():
-        hidden[np.where(hidden, np.inf, n).argmin()] = True
-    return hidden
+def running_counts(games: int) -> Ints:
+    """After how many games to give a running total. A step of one game would give away its line."""
+    return np.arange(games, MIN_GAMES_FOR_VERDICT - 1, -max(games // MAX_POINTS + 1, FEWEST_POOLED))[::-1]
 
 
 def may_show_profit(winners: Iterable[int]) -> list[bool]:

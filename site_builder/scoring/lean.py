@@ -1,4 +1,4 @@
-"""The one measure of which way a model leans, whatever it forecasts."""
+"""Which way a model leans, whatever it forecasts."""
 
 from dataclasses import dataclass
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from site_builder.schema import fields as f
 from site_builder.scoring.scored import Scored
-from site_builder.stats import Floats, scores
+from site_builder.stats import Floats, Ints, scores
 
 
 @dataclass(frozen=True)
@@ -18,13 +18,21 @@ class Lean:
     least_variance: Floats | float = 0
 
 
+def leans_of(games: Scored) -> list[Lean]:
+    """Of the margin and of the chances, where there are any; failing both, of the total."""
+    leans = [] if np.isnan(games.error).all() else [Lean("bias", games.error)]
+    if games.has_chances.any() and not (leans and (games.has_chances <= ~np.isnan(games.error)).all()):
+        home, away = games.chances[f.HOME], games.chances[f.AWAY]
+        variance = (home + away - np.square(home - away)) / 4
+        leans.append(Lean("chance_bias", scores.home_lead(games.chances - games.observed), variance))
+    return leans or [Lean("total_bias", games.total_error)]
+
+
+def place_of_lean(counts: Ints) -> Ints:
+    """Which of `leans_of` speaks for some games, given how many have each: the first, unless far fewer do."""
+    return np.where(2 * counts[0] >= counts[-1], 0, len(counts) - 1)
+
+
 def lean_of(games: Scored) -> Lean:
-    """Of the margin, unless far fewer games have one than have a probability; failing both, of the total."""
-    with_margin, with_chances = np.count_nonzero(~np.isnan(games.error)), games.has_chances.sum()
-    if with_margin and 2 * with_margin >= with_chances:
-        return Lean("bias", games.error)
-    if not with_chances:
-        return Lean("total_bias", games.total_error)
-    home, away = games.chances[f.HOME], games.chances[f.AWAY]
-    variance = (home + away - np.square(home - away)) / 4
-    return Lean("chance_bias", scores.home_lead(games.chances - games.observed), variance)
+    leans = leans_of(games)
+    return leans[int(place_of_lean(np.array([np.count_nonzero(~np.isnan(one.values)) for one in leans])))]

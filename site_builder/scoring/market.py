@@ -143,13 +143,18 @@ def _fixed_lines(closing: pd.DataFrame, competition: Ints) -> Bools:
 
 
 def _still_quoting(offers: pd.DataFrame, is_settled: Bools) -> pd.DataFrame:
+    """A book may have stopped quoting one market of a match, or the whole match."""
     waiting = offers[~is_settled[offers["match"]]]
     if waiting.empty:
         return offers
-    newest, books_last = (
-        waiting.groupby(by)["quoted_at"].transform("max") for by in (["event"], ["event", "book"])
-    )
-    return offers.drop(waiting.index[newest - books_last > STALE])
+
+    def is_behind(within: str) -> pd.Series:
+        newest, books_last = (
+            waiting.groupby(by)["quoted_at"].transform("max") for by in ([within], [within, "book"])
+        )
+        return newest - books_last > STALE
+
+    return offers.drop(waiting.index[is_behind("event") | is_behind("match")])
 
 
 def _by_event(values: pd.Series, matches: int, otherwise: object) -> np.ndarray:

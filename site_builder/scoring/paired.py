@@ -87,7 +87,7 @@ def pair_with_market(games: Scored) -> dict[str, Paired]:
     if not np.isnan(games.market_chances[f.HOME]).all():
         pairs["moneyline"] = pair_chances(games, games.market_chances)
     for question in questions_of(games) if len(games.market.prices.offers) else []:
-        pairs[question.name] = pair_answers(games, question, market_chance(games, question))
+        pairs[question.name] = pair_answers(games, question, market_chance(games, question.name))
     return {market: paired for market, paired in pairs.items() if paired.n}
 
 

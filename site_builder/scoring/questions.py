@@ -31,8 +31,11 @@ class Question:
 
 def questions_of(games: Scored) -> list[Question]:
     """Those that can be scored in some game, the lowest line first."""
-    names = sorted((field.removeprefix("p_") for field in f.question_fields(games.ledger)), key=_line_of)
-    return [question for name in names if (question := _settle(games, name)).n]
+    return [question for name in question_names(games) if (question := _settle(games, name)).n]
+
+
+def question_names(games: Scored) -> list[str]:
+    return sorted((field.removeprefix("p_") for field in f.question_fields(games.ledger)), key=_line_of)
 
 
 def _line_of(name: str) -> float:
@@ -49,6 +52,6 @@ def _settle(games: Scored, name: str) -> Question:
     return Question(name, np.where(unknown, np.nan, chance), np.where(unknown, np.nan, happened))
 
 
-def market_chance(games: Scored, question: Question) -> Floats:
-    quoted = games.market.prices.of(question.name)
+def market_chance(games: Scored, question: str) -> Floats:
+    quoted = games.market.prices.of(question)
     return games.of_match(quoted.chances[f.HOME]) if quoted else np.full(len(games), np.nan)

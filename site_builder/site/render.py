@@ -237,7 +237,7 @@ class _Site:
         files = {
             "report.json": report_json(self.report),
             "divergence.json": report_json(
-                divergence | {name: tables[name] for name in ("divergence", "line_divergence")}
+                divergence | {name: tables[name] for name in tables if name.endswith("divergence")}
             ),
             BUILD_RECORD: json.dumps(
                 {"format": 1, "appearance": vars(self.appearance), **self.sources.fingerprints()}, indent=1

@@ -80,7 +80,9 @@ def largest_gaps(tables: Tables) -> list[Row]:
     """One for each market. Of two sides' equal and opposite edges, it is the positive one."""
     edge = max(tables["divergence"], key=lambda row: (round(abs(row["edge"]), 9), row["edge"]), default=None)
     lines = (pick(tables["line_divergence"], market=market) for market in ("spread", "total"))
-    return [row for row in (edge, *lines) if row]
+    asked = dict.fromkeys(row["question"] for row in tables["question_divergence"])
+    questions = (pick(tables["question_divergence"], question=question) for question in asked)
+    return [row for row in (edge, *lines, *questions) if row]
 
 
 def split_matches(rows: list[Row], matches: int) -> tuple[list[Row], list[Row]]:

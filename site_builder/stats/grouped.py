@@ -82,9 +82,10 @@ class Grouping:
             least = np.asarray(least_variance * groups.n)
         return Means(groups.n, groups._sums(values), groups._sums(values * values), least)
 
-    def averages(self, values: Floats) -> Floats:
+    def averages(self, values: Floats, fewest: int = 1) -> Floats:
+        """NaN for a group with fewer values than that."""
         groups, counted = self._where_known(values)
-        return np.asarray(groups._sums(values[counted]) / np.where(groups.n > 0, groups.n, np.nan))
+        return np.asarray(groups._sums(values[counted]) / np.where(groups.n >= fewest, groups.n, np.nan))
 
     def nothing(self) -> Means:
         return Grouping(self.codes[:0], self.size).means(np.empty(0))

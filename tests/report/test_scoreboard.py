@@ -109,3 +109,11 @@ def test_a_finished_tournament_has_no_favourite(project, league):
     project.ok("build", project.write("l.csv", league), "--tournament", project.write("t.json", chances))
     page = page_text("site/models.html")
     assert "Spain reached the last stage" in page and "favourite" not in page and "Monte Carlo" not in page
+
+
+def test_a_win_in_overtime_counts_alike_for_every_entry(project):
+    """Both favour the home side, which wins one game in regular time and one in overtime."""
+    header = "match_id,p_home,p_draw,home_score,away_score,overtime,home_price,away_price"
+    rows = [f"{at},.5,.2,{score},1.6,2.4" for at, score in enumerate(("3,1,no", "3,2,yes", "0,1,no"))]
+    board = project.tables(project.write("l.csv", "\n".join([header, *rows])))["scoreboard"]
+    assert [(row["winners_picked"], row["n_picks"]) for row in board] == [(1, 3), (1, 3)]

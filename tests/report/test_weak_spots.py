@@ -161,6 +161,36 @@ def test_no_group_gives_away_one_games_line(is_market):
     report = report_of(games.drop(columns=["pred_margin", "margin_sigma"]) if is_market else games)
     venues = report["breakdowns"].query("by == 'venue'")
     assert venues["n"].tolist() == [299, 1]
-    assert venues[["bias", "rmse"] if is_market else ["market_gap"]].isna().all(axis=None)
-    # The teams' biases sum to nothing, so one that is hidden alone could be worked out.
-    assert report["teams"]["bias"].isna().sum() == (2 if is_market else 0)
+    assert venues[["bias", "rmse"] if is_market else ["market_gap"]].isna().all(axis=1).tolist() == [
+        False,
+        True,
+    ]
+    assert report["teams"]["bias"].isna().sum() == is_market
+
+
+@pytest.mark.parametrize("is_market", [False, True])
+def test_no_running_figure_steps_by_one_games_line(is_market):
+    games = season(np.random.default_rng(23), 40, 10)
+    report = report_of(games.drop(columns=["pred_margin", "margin_sigma"]) if is_market else games)
+    assert report["running_lead"]["n"].tolist() == [30, 35, 40]
+    over_time = report["score_over_time"]
+    assert (len(over_time), over_time["score"].count()) == ((8, 0) if is_market else (40, 40))
+
+
+def test_a_stray_game_in_a_group_of_its_own_hides_no_other_group():
+    games = planted(season(np.random.default_rng(24)), 8)
+    games.loc[games.index[games["conference"] == "C0"][0], "conference"] = "C12"
+    groups = report_of(games)["breakdowns"].query("by == 'conference'").set_index("group")
+    assert groups.index[groups["market_gap"].isna()].tolist() == ["C12"]
+
+
+def test_a_group_with_chances_but_no_margins_is_tested_on_its_chances():
+    games = season(np.random.default_rng(25))
+    games = games.assign(p_home=as_chances(planted(games, 8))["p_home"])
+    games.loc[games["conference"] == "C7", ["pred_margin", "margin_sigma"]] = np.nan
+    own = games.query("conference == 'C7'")
+    report = report_of(games)
+    spot = report["findings"].query("topic == 'weak_spot'").iloc[0]
+    assert (spot["subject"], spot["metric"], spot["evidence"]) == ("C7", "chance_bias", "clear")
+    assert spot["estimate"] == pytest.approx((own["p_home"] - (own["actual_margin"] > 0)).mean())
+    assert report["breakdowns"].dropna(subset="drawn")["group"].tolist() == ["C7"]

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from site_builder.report.discretion import too_revealing
+from site_builder.report.discretion import FEWEST_POOLED
 from site_builder.report.draft import Draft
 from site_builder.report.rows import NO_INTERVAL, TypedRow, table
 from site_builder.report.verdicts import MIN_GAMES_FOR_VERDICT, Evidence, Verdict
 from site_builder.scoring.groupings import chosen_groupings, partition
-from site_builder.scoring.lean import lean_of
+from site_builder.scoring.lean import leans_of, place_of_lean
 from site_builder.stats import Floats
 from site_builder.stats.grouped import Grouping, Means
 from site_builder.stats.intervals import Interval
@@ -60,47 +60,44 @@ class _Record:
     """Each game's values, ready to be summed by one grouping after another."""
 
     def __init__(self, draft: Draft) -> None:
-        self.games, self.lean, pairs = draft.of.settled, lean_of(draft.of.settled), draft.against_market
-        self.is_withheld = bool(self.games.pick(draft.games.withheld).any())
+        self.games, self.leans, pairs = draft.of.settled, leans_of(draft.of.settled), draft.against_market
+        # Where the model is the market, each of its figures is made from lines.
+        self.fewest = FEWEST_POOLED if self.games.pick(draft.games.withheld).any() else 1
         # One about the result, if there is any, and then the one with most games.
         self.market = max(pairs, key=lambda one: (one in ("moneyline", "spread"), pairs[one].n), default=None)
         self.paired = pairs[self.market] if self.market else None
-        self.whole = Grouping(np.zeros(len(self.games), np.intp), 1)
-        self.all_leans, self.all_gaps = self._leans(self.whole), self._gaps(self.whole)
+        whole = Grouping(np.zeros(len(self.games), np.intp), 1)
+        self.all_leans, self.all_gaps = self._leans(whole), self._gaps(whole)
 
     def by(self, name: str) -> Iterator[Breakdown]:
         codes, labels = partition(self.games, name)
         groups = Grouping(codes, len(labels))
         kept = np.sort(np.argsort(-groups.n, kind="stable")[: min(np.count_nonzero(groups.n), MAX_GROUPS)])
-        leans, gaps = self._leans(groups).take(kept), self._gaps(groups).take(kept)
-        hidden = too_revealing(leans.n, self.all_leans.n[0]) & self.is_withheld
-        gap_hidden = too_revealing(gaps.n, self.all_gaps.n[0])
-        rmse, log_loss = (
-            np.sqrt(groups.averages(self._squares)[kept]),
-            groups.averages(self.games.log_loss)[kept],
+        leans, gaps = [lean.take(kept) for lean in self._leans(groups)], self._gaps(groups).take(kept)
+        biases, market_gaps = (
+            [lean.intervals() for lean in leans],
+            gaps.intervals(self._gap_scale(groups)[kept]),
         )
-        if self.is_withheld:
-            for figure, values in ((rmse, self._squares), (log_loss, self.games.log_loss)):
-                figure[
-                    too_revealing(groups.means(values).n[kept], int(np.count_nonzero(~np.isnan(values))))
-                ] = np.nan
-        biases, market_gaps = leans.intervals(), gaps.intervals(self._gap_scale(groups)[kept])
-        bias_z = np.where(hidden, np.nan, _stands_out(leans, self.all_leans, either_way=True))
-        gap_z = np.where(gap_hidden, np.nan, _stands_out(gaps, self.all_gaps, either_way=False))
-        for at, code in enumerate(kept):
+        bias_z = [_stands_out(*pair, either_way=True) for pair in zip(leans, self.all_leans, strict=True)]
+        gap_z = _stands_out(gaps, self.all_gaps, either_way=False)
+        squares, log_loss = (
+            groups.averages(values, self.fewest)[kept] for values in (self._squares, self.games.log_loss)
+        )
+        spoken = place_of_lean(np.array([lean.n for lean in leans]))
+        for at, (code, lean) in enumerate(zip(kept, spoken, strict=True)):
             yield Breakdown(
                 by=name,
                 group=str(labels[code]),
                 n=groups.n[code],
-                metric=self.lean.metric,
-                bias=NO_INTERVAL if hidden[at] else biases[at],
-                rmse=rmse[at],
+                metric=self.leans[lean].metric,
+                bias=biases[lean][at] if leans[lean].n[at] >= self.fewest else NO_INTERVAL,
+                rmse=np.sqrt(squares[at]),
                 log_loss=log_loss[at],
                 market=self.market,
                 market_metric=self.paired.metric if self.paired else None,
                 n_market=gaps.n[at],
-                market_gap=NO_INTERVAL if gap_hidden[at] else market_gaps[at],
-                bias_z=bias_z[at],
+                market_gap=market_gaps[at] if gaps.n[at] >= FEWEST_POOLED else NO_INTERVAL,
+                bias_z=bias_z[lean][at],
                 market_gap_z=gap_z[at],
             )
 
@@ -113,8 +110,8 @@ class _Record:
         """A small group with no upset has gaps that vary far less than they might have."""
         return sd(self.paired.gap).value ** 2 if self.paired and np.isfinite(sum(self.paired.scores)) else 0
 
-    def _leans(self, groups: Grouping) -> Means:
-        return groups.means(self.lean.values, self.lean.least_variance)
+    def _leans(self, groups: Grouping) -> list[Means]:
+        return [groups.means(lean.values, lean.least_variance) for lean in self.leans]
 
     def _gaps(self, groups: Grouping) -> Means:
         return groups.means(self.paired.gap, self._gap_variance) if self.paired else groups.nothing()

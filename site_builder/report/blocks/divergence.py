@@ -7,6 +7,8 @@ import numpy as np
 from site_builder.report.draft import Draft
 from site_builder.report.rows import Fixture, Row, TypedRow, name_games, table
 from site_builder.schema import fields as f
+from site_builder.scoring.prices import market_of
+from site_builder.scoring.questions import market_chance, question_names
 from site_builder.scoring.scored import Line, Scored
 from site_builder.stats import Bools, Floats, Ints, scores
 
@@ -39,6 +41,16 @@ class LineGap(Gated, kw_only=True):
     gap: float
 
 
+@table("question_divergence", "match_id", "question")
+class QuestionEdge(Gated, kw_only=True):
+    """The chances are of yes."""
+
+    question: str
+    p_model: float
+    q_market: float
+    edge: float
+
+
 @table("divergence_state")
 class DivergenceState(TypedRow, kw_only=True):
     frozen: bool
@@ -64,6 +76,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         found = [
             *_edges(draft, upcoming),
             *(gap for line in upcoming.lines for gap in _gaps(draft, upcoming, line)),
+            *(edge for name in question_names(upcoming) for edge in _question_edges(draft, upcoming, name)),
         ]
     yield from found
     matches = {row.match_id for row in found}
@@ -103,6 +116,14 @@ def _gaps(draft: Draft, games: Scored, line: Line) -> Iterator[LineGap]:
     for at, gated in zip(lined, _gated(draft, games.take(lined), line.market), strict=True):
         ours, theirs = line.predicted[at], line.close[at]
         yield LineGap(market=line.name, model_line=ours, market_line=theirs, gap=ours - theirs, **gated)
+
+
+def _question_edges(draft: Draft, games: Scored, question: str) -> Iterator[QuestionEdge]:
+    ours, theirs = games.field(f"p_{question}"), market_chance(games, question)
+    priced = _largest_first(np.abs(ours - theirs))
+    for at, gated in zip(priced, _gated(draft, games.take(priced), market_of(question)), strict=True):
+        p, q = ours[at], theirs[at]
+        yield QuestionEdge(question=question, p_model=p, q_market=q, edge=p - q, **gated)
 
 
 def _gated(draft: Draft, games: Scored, market: int) -> Iterator[Row]:

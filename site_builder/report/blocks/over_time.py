@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from site_builder.report.discretion import FEWEST_POOLED
 from site_builder.report.draft import Draft
 from site_builder.report.rows import TypedRow, table
 from site_builder.report.verdicts import Evidence, Rule, Verdict
@@ -61,18 +62,28 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         evidence=TREND.weigh(move),
     )
     if known.any():
-        yield from _over_time(games.take(known), metric)
+        fewest = FEWEST_POOLED if games.pick(draft.games.withheld).any() else 1
+        yield from _over_time(games.take(known), metric, fewest)
 
 
-def _over_time(games: Scored, metric: str) -> Iterator[Period]:
+def _over_time(games: Scored, metric: str, fewest: int) -> Iterator[Period]:
+    """A period's score, and each step of the running score, is of at least `fewest` games."""
     unit, periods = _periods(games)
     power = 2 if metric == "rmse" else 1
-    total, so_far = 0.0, 0
+    total, so_far, shown = 0.0, 0, 0
     for period, summary in summarise(games, periods).items():
         score = summary.value(metric)
         total, so_far = total + summary.n * score**power, so_far + summary.n
-        running = (total / so_far) ** (1 / power)
-        yield Period(metric=metric, unit=unit, period=period, n=summary.n, score=score, running_score=running)
+        if so_far - shown >= fewest:
+            shown = so_far
+            yield Period(
+                metric=metric,
+                unit=unit,
+                period=period,
+                n=summary.n,
+                score=score if summary.n >= fewest else np.nan,
+                running_score=(total / so_far) ** (1 / power),
+            )
 
 
 def _periods(games: Scored) -> tuple[str, dict[str, slice]]:

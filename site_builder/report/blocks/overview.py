@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 import numpy as np
 
 from site_builder.report.blocks.reliability import favourites
+from site_builder.report.discretion import running_counts
 from site_builder.report.draft import Draft
 from site_builder.report.finding import Finding, Topic
 from site_builder.report.rows import TypedRow, table
@@ -15,7 +16,6 @@ from site_builder.stats.sequential import ALPHA, running_total
 
 # A flaw is small if it costs less log-loss than this a game, as a bias of a sixteenth of σ does.
 SMALL_COST = 0.002
-MAX_POINTS = 60
 WEEK = np.timedelta64(7, "D")
 
 
@@ -143,7 +143,7 @@ def _running_lead(draft: Draft) -> Iterator[RunningLead]:
         return
     lead = -paired.gap[~np.isnan(paired.gap)]
     if len(lead) >= MIN_GAMES_FOR_VERDICT and np.isfinite(lead).all():
-        counts = np.unique(np.linspace(MIN_GAMES_FOR_VERDICT, len(lead), MAX_POINTS).astype(int))
+        counts = running_counts(len(lead))
         for n, total, luck in zip(counts, *running_total(lead, counts, ALPHA / picks), strict=True):
             yield RunningLead(
                 n=n, against=against, subject=subject, metric=paired.metric, lead=total, luck=luck

@@ -74,7 +74,7 @@ def _against_market(draft: Draft, question: Question) -> Row:
         "n_pre_closing": int(np.count_nonzero(is_early & ~np.isnan(paired.ours))),
         "priced_log_loss": paired.scores[0],
         "market_log_loss": paired.scores[1],
-        "market_brier": pair_answers(games, question, market_chance(games, question), "brier").scores[1],
+        "market_brier": pair_answers(games, question, market_chance(games, question.name), "brier").scores[1],
         "market_gap": gap,
         "market_verdict": COMPARISON.judge(gap),
         "market_evidence": COMPARISON.weigh(gap, len(draft.against_market)),

@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 
 import numpy as np
 
-from site_builder.report.discretion import FEWEST_POOLED, may_show_profit
+from site_builder.report.discretion import may_show_profit, running_counts
 from site_builder.report.draft import Draft
 from site_builder.report.finding import Finding, Topic
 from site_builder.report.rows import NO_INTERVAL, TypedRow, table
@@ -19,7 +19,6 @@ from site_builder.stats.statistics import average, mean
 
 MIN_EDGES = (0.0, 0.02, 0.05, 0.1)
 TESTED_EDGE = 0.05
-MAX_POINTS = 60
 
 
 @table("returns", "market", "min_edge")
@@ -149,9 +148,7 @@ def _judge(row: Returns, picks: int) -> None:
 
 
 def _running(market: str, bets: Bets, picks: int) -> Iterator[RunningProfit]:
-    newest_first = np.arange(
-        len(bets), MIN_GAMES_FOR_VERDICT - 1, -max(len(bets) // MAX_POINTS + 1, FEWEST_POOLED)
-    )
+    newest_first = running_counts(len(bets))[::-1]
     counts = newest_first[may_show_profit((bets.profit > 0).cumsum()[newest_first - 1].tolist())][::-1]
     profit, luck = running_total(bets.profit, counts, ALPHA / picks)
     expected, variance = (values.cumsum()[counts - 1] for values in (bets.expected, bets.variance))

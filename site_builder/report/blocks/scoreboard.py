@@ -67,7 +67,9 @@ def rows(games: Games) -> Iterator[tuple[str, str, Standing]]:
         entries = [entry for one in rivals for entry in entries_of(one) if entry.losses]
         scored = {metric for entry in entries for metric in entry.losses}
         entries += [line for line in line_entries(lines, rivals) if scored & line.losses.keys()]
-        board = {entry: _record(entry) for entry in entries}
+        # One rule for all: an entry that offers no draw would otherwise gain every game won in overtime.
+        in_the_end = not all(one.three_way for one in rivals)
+        board = {entry: _record(entry, in_the_end) for entry in entries}
         yardstick = choose_yardstick(entries) if len(entries) > 1 else None
         for entry in entries:
             if entry.kind == Kind.CLOSING:
@@ -80,10 +82,10 @@ def rows(games: Games) -> Iterator[tuple[str, str, Standing]]:
             yield competition, entry.model, board[entry]
 
 
-def _record(entry: Entry) -> Standing:
+def _record(entry: Entry, in_the_end: bool) -> Standing:
     games, spread = entry.games, entry.games.spread
     lean = np.where(games.has_chances, games.chances[f.HOME] - games.chances[f.AWAY], spread.predicted)
-    right, wrong, level = _tally(lean, f.DRAW - games.result_for(games.two_way))
+    right, wrong, level = _tally(lean, f.DRAW - (games.winner if in_the_end else games.outcome))
     won, lost, pushed = _against_spread(games)
     picks = right + wrong + level
     return Standing(

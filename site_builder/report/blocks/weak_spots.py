@@ -35,9 +35,11 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         row.evidence = evidence
         row.verdict = Verdict.NO_WEAK_SPOT if evidence == Evidence.NONE else rule.judge(found)
     if tested:
-        by, column = _to_draw(tested)
+        shown, column = _to_draw(tested)
         for row in groups:
-            row.drawn = column if row.by == by else None
+            # One axis cannot hold biases in two units.
+            is_alike = row.by == shown.by and (column != "bias" or row.metric == shown.metric)
+            row.drawn = column if is_alike else None
     yield from groups
 
 
@@ -54,12 +56,12 @@ def findings(draft: Draft) -> Iterator[Finding]:
     yield from list(distinct.values())[:MAX_FINDINGS]
 
 
-def _to_draw(tested: list[Breakdown]) -> tuple[str, str]:
-    """The worst spot's grouping and column. Failing one, the first, so that the chart stays the same."""
+def _to_draw(tested: list[Breakdown]) -> tuple[Breakdown, str]:
+    """The worst spot, and its column. Failing one, the first, so that the chart stays the same."""
     worst = min(tested, key=_urgency)
     if worst.evidence != Evidence.NONE:
-        return worst.by, "market_gap" if _is_worse_in_gap(worst) else "bias"
-    return tested[0].by, "market_gap" if np.isnan(tested[0].bias_z) else "bias"
+        return worst, "market_gap" if _is_worse_in_gap(worst) else "bias"
+    return tested[0], "market_gap" if np.isnan(tested[0].bias_z) else "bias"
 
 
 def _worst_z(row: Breakdown | Team) -> float:
