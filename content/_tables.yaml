@@ -113,10 +113,10 @@ tournament_teams:
 all_models:
   caption: Each name leads to that model's own pages.
   group: [[competition, "", text]]
-  columns: [[model, Model, text], [answer, "Trusted?", verdict], [flaw, Worst clear fault, word], [market, Against the market, verdict], [n, Games, count]]
+  columns: [[model, Model, text], [answer, "Trusted?", verdict], [market, Against the market, verdict], [flaw, Worst clear fault, word], [n, Games, count]]
 all_competitions:
   caption: Each name leads to that competition's own pages.
-  columns: [[competition, Competition, text], [answer, "Trusted?", verdict], [flaw, Worst clear fault, word], [market, Against the market, verdict], [n, Games, count]]
+  columns: [[competition, Competition, text], [answer, "Trusted?", verdict], [market, Against the market, verdict], [flaw, Worst clear fault, word], [n, Games, count]]
 scoreboard:
   caption: All but the gap is of each entry's own games.
   columns: [[name, Entry, text], [rank, Rank, count], [gap, Gap, signed_score], [mae, MAE, fixed2], [log_loss, Log-loss, fixed4], [winners_share, Winners picked, percent], [ats_share, Against the spread, percent], [ats, Won–lost, record], [total_mae, MAE of totals, fixed2], [n, Games, count]]
@@ -125,7 +125,7 @@ model_scores:
   columns: [[competition, Competition, text], [name, Model, text], [n, Games, count], [winners_share, Winners picked, percent], [mae, MAE, fixed2], [log_loss, Log-loss, fixed4], [total_mae, MAE of totals, fixed2]]
 snapshots:
   caption: Newest first, with the headline figures as they stood. The CSV has each hash in full.
-  columns: [[id, Sealed, time], [short_hash, Hash, label], [sealing, Made, word], [n_settled, Games, count], [n_scored, Games above floor, count], [min_games, Floor, count], [rmse, RMSE, fixed3], [sd_z, sd(z), fixed3], [log_loss, Log-loss, fixed4], [n_findings, Changes, count]]
+  columns: [[id, Sealed, time], [n_settled, Games, count], [rmse, RMSE, fixed3], [sd_z, sd(z), fixed3], [log_loss, Log-loss, fixed4], [n_findings, Changes, count], [sealing, Made, word], [short_hash, Hash, label]]
 latest_changes:
   caption: Headline figures in the last two snapshots.
   columns: [[figure, Figure, word], [before, Before, fixed4], [after, After, fixed4], [move, Change, signed_score]]

@@ -73,6 +73,7 @@ plain:
   topic.confidence: Confidence in favourites
   topic.tails: Very large misses
   topic.returns: Returns
+  topic.question: Goal question
   topic.weak_spot: Weak spot
   flaw.skill: worse than a guess
   flaw.bias: leans to one side
@@ -81,6 +82,7 @@ plain:
   flaw.early_sigma: misjudges its error early in the season
   flaw.confidence: misjudges favourites
   flaw.tails: too many large misses
+  flaw.question: worse than a guess on a goal question
   flaw.weak_spot: a weak spot
   market.closing: the closing market
   market.pre_closing: the pre-closing market

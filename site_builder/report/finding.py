@@ -19,6 +19,7 @@ class Topic(StrEnum):
     TAILS = auto()
     RETURNS = auto()
     WEAK_SPOT = auto()
+    QUESTION = auto()
 
 
 @table("findings", "topic", "by", "subject")

@@ -190,3 +190,14 @@ def test_lines_with_no_prices_give_no_returns_block_and_no_column_that_the_model
     told = project.ok("build", "l.csv", "--odds", "o.csv").err
     assert "pred_margin, for" in told
     assert not re.search("MAE(?! of)|Against the spread", text_of(parse("site/models.html").find(".//table")))
+
+
+def test_a_question_that_is_clearly_answered_badly_is_a_fault_on_the_overview(project):
+    rng = np.random.default_rng(0)
+    means = rng.uniform(0.3, 2.5, (2, 600))
+    home, away = rng.poisson(means)
+    games = pd.DataFrame({"pred_margin": means[0] - means[1], "home_score": home, "away_score": away})
+    project.ok("build", project.write("l.csv", games.assign(p_btts=rng.uniform(0.1, 0.9, 600))))
+    said = "The forecasts do worse than a simple guess on both teams to score."
+    assert "Only in part" in page_text("site/index.html")
+    assert said in page_text("site/index.html") and said in page_text("site/ledger.html")

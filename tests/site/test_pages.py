@@ -53,7 +53,7 @@ def check_whole(site):
         anchors = [element.get("id") for element in page.iter() if element.get("id")]
         assert len(anchors) == len(set(anchors)), path
         assert not re.search(
-            r"[a-z,] None\b(?! of)|\bnan\b|Ã|Ï|\*\*|\{[:%]|\ue000\d", text_of(page.find(".//main"))
+            r"[a-z,] None\b(?! of)|\bnan\b|Ã|Ï|\*\*|\{[:#%]|\ue000\d", text_of(page.find(".//main"))
         ), path
         for link in {element.get("href") or element.get("src") for element in page.iter()} - {None}:
             address, _, anchor = link.partition("#")

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from site_builder.report.blocks import returns, weak_spots
+from site_builder.report.blocks.questions import QuestionScores
 from site_builder.report.blocks.reliability import favourites
 from site_builder.report.blocks.season_progress import EARLY_GAMES, Cumulative, SeasonPart
 from site_builder.report.blocks.tails import BEYOND_3
@@ -13,8 +14,10 @@ from site_builder.report.comparison import gap_of
 from site_builder.report.draft import Draft
 from site_builder.report.finding import Finding, Topic
 from site_builder.report.rows import TypedRow
-from site_builder.report.verdicts import BIAS, COMPARISON, CONFIDENCE, SIGMA, TOTAL_BIAS, Evidence
+from site_builder.report.verdicts import BIAS, COMPARISON, CONFIDENCE, SIGMA, TOTAL_BIAS, Evidence, Verdict
 from site_builder.scoring.lean import lean_of
+from site_builder.scoring.paired import pair_question_with_base_rate
+from site_builder.scoring.questions import questions_of
 from site_builder.stats import Floats
 from site_builder.stats.intervals import Interval, as_share
 from site_builder.stats.sequential import game_interval
@@ -45,6 +48,16 @@ def _skill(draft: Draft) -> Iterator[Finding]:
     if against := draft.against_base_rate:
         subject, paired = against
         yield Finding.of(Topic.SKILL, paired.metric, gap_of(paired), COMPARISON, subject=subject)
+
+
+def _questions(draft: Draft) -> Iterator[Finding]:
+    """Only a flaw is one, and not if `skill` is already about that question."""
+    games, main = draft.of.settled, draft.against_base_rate and draft.against_base_rate[0]
+    failed = {row.question for row in draft.rows_of(QuestionScores) if row.verdict == Verdict.WORSE} - {main}
+    for question in questions_of(games) if failed else ():
+        if question.name in failed:
+            gap = gap_of(paired := pair_question_with_base_rate(games, question))
+            yield Finding.of(Topic.QUESTION, paired.metric, gap, COMPARISON, subject=question.name)
 
 
 def _market(draft: Draft) -> Iterator[Finding]:
@@ -124,6 +137,7 @@ def _tails(draft: Draft) -> Iterator[Finding]:
 
 TOPICS = (
     _skill,
+    _questions,
     _market,
     _confidence,
     _sigma,
