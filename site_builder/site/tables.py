@@ -58,7 +58,7 @@ NUMBER_FORMATS: dict[str, Callable[[Row, str], str]] = {
     "signed_points": lambda row, key: fmt.signed(100 * row[key], 1),
     "points": lambda row, key: fmt.points(row[key]),
     "bias": lambda row, key: (
-        fmt.signed(100 * row[key], 1) if row["metric"] == "chance_bias" else fmt.signed(row[key])
+        f"{fmt.signed(100 * row[key], 1)} pp" if row["metric"] == "chance_bias" else fmt.signed(row[key])
     ),
     "record": lambda row, key: "–".join(map(fmt.count, row[key])),
     "score": lambda row, key: fmt.num(row[key], _digits(row)),
