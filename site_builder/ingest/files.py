@@ -111,20 +111,22 @@ def _read_all(sources: Sources, options: Reading, may_forecast: bool) -> list[_R
     if may_forecast:
         check_group_by(options, [sheet for sheet, role in sheets if role == FORECASTS])
     read: list[_Read] = []
-    layouts: list[tuple[Layout, str]] = []
+    understood: dict[int, tuple[Layout, str]] = {}
     try:
-        for sheet, role in sheets:
-            layouts.append((recognise(sheet.lenient(), options), role))
-            layouts[-1] = (_placed(layouts[-1][0], may_forecast and role == FORECASTS), role)
+        for number, (sheet, role) in enumerate(sheets):
+            layout = recognise(sheet.lenient(), options)
+            understood[number] = layout, role
+            layout = _placed(layout, may_forecast and role == FORECASTS)
             if read and role != FORECASTS:
-                layouts[-1] = (with_ids_of(read[0].file.rows["match_id"], layouts[-1][0]), role)
-            read.append(_read(*layouts[-1], may_forecast))
-            layouts[-1] = (read[-1].layout, role)
-            _check_fills_role(read[-1])
-            read += _results_among_odds(read[-1], sheet)
+                layout = with_ids_of(read[0].file.rows["match_id"], layout)
+            understood[number] = layout, role
+            one = _read(layout, role, may_forecast)
+            understood[number] = one.layout, role
+            _check_fills_role(one)
+            read += [one, *_results_among_odds(one, sheet)]
     finally:
         # A stop is easier to follow beside what had been understood so far.
-        _summarise(layouts)
+        _summarise(list(understood.values()))
     files = [one.file for one in read]
     check_rows(sum(len(file.rows) for file in files if file.holds != ODDS), MAX_LEDGER_ROWS, "The ledger")
     check_rows(sum(len(file.quotes) for file in files), MAX_QUOTES, "The odds")

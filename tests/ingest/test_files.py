@@ -126,7 +126,7 @@ def test_margins_with_no_sign_take_it_from_the_pick_and_the_winner(project, game
 
 def test_margin_with_no_sign_and_no_winner_is_refused(project, games):
     project.write("l.csv", sheet(games, pred_margin="pred_margin", Margin=games["margin"].abs()))
-    assert '"Margin", the away side wins none' in project.error("report", "l.csv")
+    assert '"Margin", the away side wins 0' in project.error("report", "l.csv")
 
 
 def test_a_models_spread_is_not_read_backwards_however_few_the_games(project):

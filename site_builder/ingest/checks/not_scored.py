@@ -23,7 +23,7 @@ DRAW_NUMBER = re.compile(
 PRIZE = re.compile(
     r"champ|title|playoff|postseason|releg|promot|\bmake|\bmade|advance|qualif|\btop \d|\brd \d"
     r"|final (four|4|rank)|\bwin (the )?(league|div|conf|cup|series|tourn|final|super|world|ws|sb)"
-    r"|outright|\bmvp"
+    r"|outright|\bmvp|semi|\b(sf|qf)$"
 )
 ENTRANT = re.compile(r"(team|club|school|player|driver|country|candidate)( name| id)?|name")
 

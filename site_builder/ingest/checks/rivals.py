@@ -12,10 +12,11 @@ from site_builder.ingest.columns.looks import looks_of
 from site_builder.ingest.columns.sides import parse_side
 from site_builder.ingest.doubt import Doubt, show_rows
 from site_builder.ingest.values.numbers import parse_numbers
+from site_builder.ingest.values.scores import parse_scores
 from site_builder.schema import fields as f
 from site_builder.stats import Bools, Floats
 
-RESULTS = ("home_score", "away_score", "actual_margin", "outcome")
+RESULTS = ("home_score", "away_score", "score", "actual_margin", "outcome")
 # One column may be the other, rounded for show.
 ROUNDING = {"p": 0.0051, "pred": 0.51}
 
@@ -34,7 +35,9 @@ def _choose(layout: Layout, field: str, rivals: list[Candidate]) -> Layout:
     best, *others = sorted(rivals, key=lambda one: _doubtfulness(layout, one))
     for other in others:
         # A spread beside a margin is that margin as a handicap, and the score has the last word on a winner.
-        if "spread" in other.name.says - best.name.says or (field == "outcome" and layout.has("home_score")):
+        if "spread" in other.name.says - best.name.says or (
+            field in ("outcome", "score") and layout.has("home_score")
+        ):
             continue
         if (differ := _differ(layout, field, best.column, other.column)).any():
             a, b = layout.name_of(best.column), layout.name_of(other.column)
@@ -71,5 +74,8 @@ def _differ(layout: Layout, field: str, a: int, b: int) -> Bools:
 
 
 def _numbers(layout: Layout, field: str, column: int) -> Floats:
+    if field == "score":
+        first, second, *_ = parse_scores(layout.sheet, column)
+        return first * 10_000 + second
     values = parse_numbers(layout.sheet, column)[0]
     return values / 100 if field.startswith("p_") and (values > 10).any() else values

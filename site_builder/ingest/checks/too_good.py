@@ -54,8 +54,9 @@ def _check_upsets(record: TrackRecord) -> None:
             {"pick": of["outcome"]} if is_a_pick else {},
         )
     for side, name in ((1, "home"), (-1, "away")):
-        if not (side * result > 0).any() and np.sum(1 + side * lead) / 2 >= EXPECTED_TIMES:
+        wins, expected = np.sum(side * result > 0), np.sum(1 + side * lead) / 2
+        if expected >= EXPECTED_TIMES and wins <= expected // 50:
             raise record.doubt(
-                f"by {results}, the {name} side wins none of {len(lead):,} games. If a margin or a score is "
-                "the winner's, name the winner with --map outcome=COLUMN, and a margin as winning_margin."
+                f"by {results}, the {name} side wins {wins} of {len(lead):,} games. If a margin or a score "
+                "is the winner's, name the winner with --map outcome=COLUMN, and a margin as winning_margin."
             )

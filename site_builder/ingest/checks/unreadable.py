@@ -40,9 +40,9 @@ def _ways(layout: Layout) -> list[Way]:
     # A time of day is read, and blamed, with its date.
     columns |= {layout.columns.get("kickoff_time")} if layout.columns.get("kickoff", -1) in columns else set()
     spare = [*DISPENSABLE, *layout.questions]
-    if layout.has("home_score"):
-        spare.append("outcome")
     unread = {field: "" for field in spare if layout.is_guessed(field) and layout.columns[field] in columns}
+    if layout.has("home_score", "outcome") and layout.columns["outcome"] in columns:
+        unread["outcome"] = ""
     if layout.sheet.unreadable().all() and layout.columns.get("kickoff", -1) in columns:
         # Such as dates with no year. Each row is then a game of its own.
         unread["kickoff"] = ""

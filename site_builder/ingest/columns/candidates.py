@@ -87,6 +87,8 @@ RULES = (
     Rule("pick_won", "pick|forecast|bet win|result", "ml", "flag", can_be_sure=False),
     Rule(FLAG, "actual|result|win|winner|status", OF_A_RESULT, "flag"),
     Rule("outcome", "actual|result|winner|win", f"{OF_A_RESULT} id pick", "side sign"),
+    Rule("outcome", "home result", OF_A_RESULT, "flag", can_be_sure=False),
+    Rule("away_won", "away result", OF_A_RESULT, "flag", can_be_sure=False),
     *_sided("{}_score", "result", "team", "count"),
     Rule("actual_margin", "margin|diff", f"{OF_A_MARGIN} actual result", "whole"),
     Rule("actual_margin", "result", "actual game home", "whole"),
@@ -97,6 +99,7 @@ RULES = (
     Rule("issued_at", "forecast|made time|stamp", "", "date"),
     Rule("kickoff", "time", "game", "date clock"),
     Rule("matchup", "game|team", "", "matchup"),
+    Rule("pick", "team", "", "side", can_be_sure=False),
     Rule("status", "status", "game result", "text"),
     Rule("status", "done", "game", "flag"),
 )

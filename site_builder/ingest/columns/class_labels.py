@@ -1,44 +1,51 @@
-"""Results in a code of the file's own, such as 0, 1 and 2. The picks, in the same code, are its key."""
+"""Results in a code of the file's own, such as 0, 1 and 2, which the picks or the chances can decipher."""
 
+import logging
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from site_builder.errors import quoted
+from site_builder.ingest.checks.track_record import MIN_GAMES
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import says_something
 from site_builder.ingest.columns.names import parse_name
+from site_builder.ingest.columns.sides import parse_side
 from site_builder.ingest.values.numbers import parse_numbers
 from site_builder.schema import fields as f
+from site_builder.stats import Floats
+
+log = logging.getLogger(__name__)
 
 OF_A_RESULT = {"actual", "result", "winner"}
 OF_A_PICK = {"forecast", "pick"}
 # A pick may part from the chances in a few close games.
 AGREEING = 0.95
+# In standard errors, how far the home side's lead must rise from each label to the next.
+CLEAR_STEP = 2
 
 
 def with_labels_decoded(layout: Layout) -> Layout:
-    """Each label means the side that has the best chance wherever that label is picked."""
-    if layout.preset.name or layout.has("home_score") or not layout.has("p_home"):
-        return layout
-    if layout.has("outcome") and not layout.has("pick"):
+    if layout.preset.name or layout.has_any("home_score", "score") or not layout.has("p_home"):
         return layout
     says = {at: parse_name(label, {}).says for at, label in enumerate(layout.sheet.header)}
     read = [layout.columns[field] for field in ("outcome", "actual_margin", "pick") if layout.has(field)]
     free = [at for at in (*read, *layout.ignored()) if layout.sheet.is_flat(at)]
     picks = [at for at in free if says[at] & OF_A_PICK and says[at] <= OF_A_PICK | OF_A_RESULT | {""}]
     results = [at for at in free if says[at] & OF_A_RESULT and says[at] <= OF_A_RESULT | {""}]
-    for pick in picks if results else ():
-        if not (key := _key(layout, pick)):
+    for result in results:
+        labels = _labels(layout, result)
+        if labels.nunique() not in (2, 3):
             continue
-        for result in results:
-            labels = _labels(layout, result)
-            # A draw is seldom anybody's pick.
-            unpicked = set(labels.dropna().unique()) - key.keys()
-            has_room = layout.has("p_draw") and "draw" not in key.values()
-            if len(unpicked) <= has_room and labels.isin(key).any() and not _is_plain(key):
-                return _decoded(layout, result, labels.map(key | dict.fromkeys(unpicked, "draw")))
+        keys = chain(
+            (_key_by_picks(layout, labels, pick) for pick in picks), [_key_by_fit(layout, labels, result)]
+        )
+        # Labels that we can read are decoded only if the picks show that they mean something else.
+        if (key := next(filter(None, keys), None)) and not _reads_so(layout, result, labels.map(key)):
+            return _decoded(layout, result, labels.map(key))
     return layout
 
 
@@ -47,20 +54,56 @@ def _labels(layout: Layout, column: int) -> "pd.Series[str]":
     return cells.where(says_something(layout.sheet, column))
 
 
-def _key(layout: Layout, pick: int) -> dict[str, str]:
-    labels = _labels(layout, pick)
-    if labels.nunique() not in (2, 3):
-        return {}
+def _chances(layout: Layout) -> Floats:
+    """A row for each outcome, on the file's own scale."""
     home, draw, away = (
-        parse_numbers(layout.sheet, layout.columns[field])[0] if layout.has(field) else np.zeros(len(labels))
+        parse_numbers(layout.sheet, layout.columns[field])[0]
+        if layout.has(field)
+        else np.zeros(len(layout.sheet))
         for field in f.PROBABILITY_FIELDS
     )
-    away = away if layout.has("p_away") else (100 if (home > 10).any() else 1) - home - draw
-    favoured = pd.Series(np.array(f.OUTCOMES)[np.argmax([home, draw, away], axis=0)]).where(home >= 0)
-    counts = pd.crosstab(labels, favoured)
-    key: dict[str, str] = counts.idxmax(axis=1).to_dict() if counts.size else {}
-    is_sound = {"home", "away"} <= set(key.values()) and len(set(key.values())) == len(key)
-    return key if is_sound and counts.max(axis=1).sum() >= AGREEING * counts.sum(axis=None) else {}
+    return np.array(
+        [home, draw, away if layout.has("p_away") else (100 if (home > 10).any() else 1) - home - draw]
+    )
+
+
+def _key_by_picks(layout: Layout, results: "pd.Series[str]", column: int) -> dict[str, str]:
+    """Each label means the side that has the best chance wherever that label is picked."""
+    picks, chances = _labels(layout, column), _chances(layout)
+    if picks.nunique() not in (2, 3):
+        return {}
+    counts = pd.crosstab(
+        picks, pd.Series(np.array(f.OUTCOMES)[chances.argmax(axis=0)]).where(chances[0] >= 0)
+    )
+    if not counts.size or counts.max(axis=1).sum() < AGREEING * counts.sum(axis=None):
+        return {}
+    key: dict[str, str] = counts.idxmax(axis=1).to_dict()
+    # A draw is seldom anybody's pick.
+    key |= dict.fromkeys(set(results.dropna().unique()) - key.keys(), "draw")
+    sides = f.OUTCOMES if layout.has("p_draw") and len(key) == 3 else ("home", "away")
+    return key if sorted(key.values()) == sorted(sides) and not _is_plain(key) else {}
+
+
+def _key_by_fit(layout: Layout, results: "pd.Series[str]", column: int) -> dict[str, str]:
+    """For three labels that mean nothing to us. The home side's lead is least before the visitor wins."""
+    home, _, away = _chances(layout)
+    leads = pd.Series(home - away).groupby(results).agg(["mean", "sem", "count"]).sort_values("mean")
+    if len(leads) < 3 or not layout.has("p_draw") or leads["count"].sum() < MIN_GAMES:
+        return {}
+    steps = leads["mean"].diff() / np.hypot(leads["sem"], leads["sem"].shift())
+    if not (steps[1:] > CLEAR_STEP).all() or not parse_side(layout.sheet, column, layout.sides)[1].any():
+        return {}
+    key = dict(zip(leads.index, f.OUTCOMES[::-1], strict=True))
+    meanings = ", ".join(f"{quoted(label)} is {side}" for label, side in sorted(key.items()))
+    log.info(f"{layout.sheet.name}: by the chances, in column {quoted(layout.name_of(column))} {meanings}")
+    return key
+
+
+def _reads_so(layout: Layout, column: int, outcomes: "pd.Series[str]") -> bool:
+    read = parse_side(layout.sheet, column, layout.sides)[0]
+    return np.array_equal(
+        read, outcomes.map(f.OUTCOMES.index, na_action="ignore").astype(float), equal_nan=True
+    )
 
 
 def _is_plain(key: dict[str, str]) -> bool:

@@ -114,7 +114,7 @@ def _place_model(layout: Layout) -> Layout:
     cells = _cells(layout, "model", *match)
     is_one_word = cells["model"].nunique() == 1 and not cells["model"].str.contains(" ").any()
     is_shared = bool(match) and cells.drop_duplicates().duplicated(match, keep=False).mean() > 0.5
-    return layout if is_one_word or is_shared else layout.without("model")
+    return layout if is_one_word or (is_shared and cells["model"].notna().all()) else layout.without("model")
 
 
 def _without_win_shares(layout: Layout) -> Layout:

@@ -67,6 +67,7 @@ def words_of(label: str) -> list[str]:
         c for c in unicodedata.normalize("NFKD", whole_letters(label)) if not unicodedata.combining(c)
     )
     bare = NOT_THE_GAME.sub("_half_", re.sub("(?i)1x2|money_? ?line", " ml ", bare))
+    bare = re.sub("(?i)ftag", " final away goals ", re.sub("(?i)fthg", " final home goals ", bare))
     words = map(str.lower, WORD.findall(bare[:LONGEST_NAME]))
     return [part for word in words for part in _unglued(word) or [word]]
 
@@ -77,6 +78,9 @@ def parse_name(label: str, sides: Mapping[str, str]) -> Name:
     # A letter or a digit is a side only where no word is: the 2 of `model_2_home_prob` is not.
     if any(len(word) > 1 and sides.get(word, _kinds().get(word)) in SIDES for word in words):
         sides = {word: kind for word, kind in sides.items() if len(word) > 1}
+    # A side is a pick, unless it is the winning side.
+    if {"result", "winner", "win", "actual"} & set(map(_kinds().get, words)):
+        sides = {"side": "team", **sides}
     return Name(tuple((word, sides.get(word) or _kinds().get(word, "")) for word in words))
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from site_builder.ingest.checks.track_record import MIN_GAMES, correlation
+from site_builder.ingest.checks.track_record import MIN_GAMES, agreement, correlation
 from site_builder.ingest.columns.candidates import CHANCE, FLAG, Candidate
 from site_builder.ingest.columns.chance_sets import NOT_A_FORECAST, unnamed_sets
 from site_builder.ingest.columns.layout import Layout
@@ -102,7 +102,9 @@ def result_ways(layout: Layout) -> list[Way]:
 
 def long_shots(layout: Layout, *fields: str) -> list[Way]:
     """Columns whose names say nothing, but whose values fit one of these fields."""
-    unknown = [at for at in layout.ignored() if parse_name(layout.name_of(at), {}).says <= {"", "win"}]
+    unknown = [
+        at for at in layout.ignored() if parse_name(layout.name_of(at), {}).says <= {"", "win", "spread"}
+    ]
     if len(layout.sheet.header) > NARROW_FILE or layout.is_switched_off(*fields):
         return []
     looks = {at: looks_of(layout.sheet, at) for at in unknown}
@@ -212,6 +214,8 @@ def _whose_chance(layout: Layout, column: int) -> list[Way]:
         return [{"p_yes": label, "outcome": layout.name_of(at)} for at in covers[:1]]
     picks = pick_columns(layout)
     is_the_favourites = np.sum(lead < 0) <= 0.02 * np.sum(lead >= 0)
+    if is_the_favourites and not picks:
+        picks = _winners_that_lose(layout)
     if not picks:
         if says & {"confidence", "pick"}:
             return as_asked
@@ -225,9 +229,41 @@ def _whose_chance(layout: Layout, column: int) -> list[Way]:
     agrees, disagrees = np.sum(lead * for_home > 0), np.sum(lead * for_home < 0)
     if not is_the_favourites and min(agrees, disagrees) <= 0.05 * (agrees + disagrees):
         return [{"p_home" if agrees > disagrees else "p_away": label}]
+    if not is_the_favourites and _is_the_home_sides(layout, values, for_home):
+        return [{"p_home": label}]
     # A confidence below one half is some other measure, such as the distance from a toss-up.
     is_a_chance = is_the_favourites or "chance" in says
     return [{"p_pick": label} | pick, *as_asked] if is_a_chance else []
+
+
+def _is_the_home_sides(layout: Layout, chances: Floats, for_home: Floats) -> bool:
+    """For a chance beside bets on value. Where the bet is on the visitor, the two readings are opposite."""
+    says = {at: parse_name(layout.name_of(at), {}).says for at in layout.ignored()}
+    if markets := [at for at in says if says[at] == {"market", "chance"}]:
+        # Nobody bets on a side that they rate below the market.
+        edges = (chances - parse_numbers(layout.sheet, markets[0])[0])[for_home < 0]
+        return bool(np.sum(edges < 0) > np.sum(edges > 0))
+    return agreement(np.where(for_home < 0, chances, np.nan), _home_leads(layout)) > 1
+
+
+def _winners_that_lose(layout: Layout) -> list[int]:
+    """A `winner` that another column often contradicts is a pick."""
+    winners = [
+        one.column for one in layout.candidates if one.field == "outcome" and one.name.says == {"winner"}
+    ]
+    leads = _home_leads(layout)
+    for_home = {at: f.DRAW - parse_side(layout.sheet, at, layout.sides)[0] for at in winners}
+    return [at for at in winners if np.sum(for_home[at] * leads < 0) > 0.1 * np.sum(for_home[at] * leads > 0)]
+
+
+def _home_leads(layout: Layout) -> Floats:
+    """By the scores, or else the winner. NaN where the file has neither."""
+    sheet, columns = layout.sheet, layout.columns
+    if layout.has("home_score", "away_score"):
+        return parse_numbers(sheet, columns["home_score"])[0] - parse_numbers(sheet, columns["away_score"])[0]
+    if layout.has("outcome"):
+        return f.DRAW - parse_side(sheet, columns["outcome"], layout.sides)[0]
+    return np.full(len(sheet), np.nan)
 
 
 def _ignores_the_spread(layout: Layout, chances: Floats) -> bool:
@@ -262,7 +298,7 @@ def _fits_the_pick(layout: Layout, flag: int, pick: int) -> bool:
     for_away = parse_side(layout.sheet, pick, layout.sides)[0] == f.AWAY
     # With no chances to go by, picks win more often than not.
     lead = np.ones(len(for_away))
-    for field, sign in (("p_home", -1), ("p_away", 1)):
+    for field, sign in (("p_home", -1), ("p_away", 1), ("p_pick", 1)):
         if layout.has(field):
             chances = parse_numbers(layout.sheet, layout.columns[field])[0]
             lead = sign * (chances - (50 if (chances > 1).any() else 0.5))

@@ -13,12 +13,12 @@ market: vegas market mkt book bookie bookmaker sportsbook implied imp close clos
   novig vig devig devigged pinnacle dk fd kalshi polymarket
 bet: bet wager
 # What it is.
-chance: p prob probs proba probability probabilities chance chances likelihood wp probabilidad probabilidade probabilite probabilita
+chance: p prob probs proba probability probabilities chance chances likelihood expectancy wp probabilidad probabilidade probabilite probabilita
 percent: pct percent percentage perc %
 confidence: confidence conf certainty confianza
 win: win wins won winning victory w gana victoria victoire vitoria sieg
 winner: winner ganador vencedor vainqueur gagnant sieger
-result: result results res outcome resultado resultat risultato ergebnis uitslag ftr target label
+result: grade settlement result results res outcome resultado resultat risultato ergebnis uitslag ftr target label
 correct: correct hit right success acierto accurate
 score: score scores scored points pts point goals goal runs goles gols gol placar tore buts marcador scoreline
 margin: margin mov
