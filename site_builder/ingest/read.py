@@ -19,8 +19,11 @@ def read_dataset(sources: Sources, options: Reading) -> Dataset:
     return dataset
 
 
-def read_checked(sources: Sources, options: Reading) -> tuple[list[File], Dataset]:
-    return _read(partial(read_forecast_files, sources), options)
+def read_checked(
+    sources: Sources, options: Reading, may_be_too_good: bool = False
+) -> tuple[list[File], Dataset]:
+    """`may_be_too_good` is for files that are only a part of the record, which may lack its losers."""
+    return _read(partial(read_forecast_files, sources), options, may_be_too_good)
 
 
 def read_results(sources: Sources, options: Reading) -> Dataset:
@@ -28,12 +31,14 @@ def read_results(sources: Sources, options: Reading) -> Dataset:
     return _read(partial(read_result_files, sources), options)[1]
 
 
-def _read(read_files: Callable[[Reading], list[File]], given: Reading) -> tuple[list[File], Dataset]:
+def _read(
+    read_files: Callable[[Reading], list[File]], given: Reading, may_be_too_good: bool = False
+) -> tuple[list[File], Dataset]:
     def checked(options: Reading) -> tuple[list[File], Dataset]:
         files = read_files(options)
         dataset = assemble(files, options)
         # Only what the user has stated waives a check. A suggestion has to earn its place.
-        check_plausible(dataset.ledger, files, given)
+        check_plausible(dataset.ledger, files, given, may_be_too_good)
         check_spreads(dataset, [file.name for file in files], given)
         return files, dataset
 

@@ -4,15 +4,9 @@ import logging
 
 import numpy as np
 
+from site_builder.ingest.checks.agreement import AGAINST, MIN_GAMES, agreement, correlation
 from site_builder.ingest.checks.forecast_witnesses import turned_margins
-from site_builder.ingest.checks.track_record import (
-    AGAINST,
-    MIN_GAMES,
-    WAIVER,
-    TrackRecord,
-    agreement,
-    correlation,
-)
+from site_builder.ingest.checks.track_record import WAIVER, TrackRecord
 from site_builder.ingest.doubt import Way
 from site_builder.schema import fields as f
 from site_builder.stats import Floats

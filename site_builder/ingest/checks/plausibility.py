@@ -9,9 +9,10 @@ import numpy as np
 import pandas as pd
 
 from site_builder.errors import quoted
+from site_builder.ingest.checks.agreement import MIN_GAMES
 from site_builder.ingest.checks.direction import check_direction
 from site_builder.ingest.checks.too_good import check_not_too_good
-from site_builder.ingest.checks.track_record import MIN_GAMES, WAIVER, TrackRecord
+from site_builder.ingest.checks.track_record import WAIVER, TrackRecord
 from site_builder.ingest.columns.names import field_names
 from site_builder.ingest.doubt import Way
 from site_builder.ingest.files import File
@@ -25,7 +26,9 @@ OTHER_SCALE = 3
 USED = [*f.FORECAST_FIELDS, *f.RESULT_FIELDS, "overtime", "kickoff", "competition", "line"]
 
 
-def check_plausible(ledger: pd.DataFrame, files: Sequence[File], given: Reading) -> None:
+def check_plausible(
+    ledger: pd.DataFrame, files: Sequence[File], given: Reading, may_be_too_good: bool = False
+) -> None:
     """Each model in each file, on the games that will be scored."""
     is_late = f.is_after(ledger, "issued_at", ledger["kickoff"].to_numpy(), f.latest(ledger, "kickoff"))
     is_settled = ledger["left_out"].isna().to_numpy() & ~np.isnan(f.lead_of(ledger))
@@ -43,8 +46,9 @@ def check_plausible(ledger: pd.DataFrame, files: Sequence[File], given: Reading)
         record = TrackRecord(name, ledger[USED].take(scored), labels, given)
         if len(settled) >= MIN_GAMES and not len(scored):
             _check_time_of_issue(record)
+        if not may_be_too_good:
+            check_not_too_good(record)
         for check in (
-            check_not_too_good,
             check_direction,
             _check_scale,
             _check_sigma_scale,

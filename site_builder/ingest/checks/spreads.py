@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from site_builder.errors import InputError, quoted
-from site_builder.ingest.checks.track_record import AGAINST, agreement
+from site_builder.ingest.checks.agreement import AGAINST, agreement
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.quote_rows import as_handicap
 from site_builder.ingest.doubt import Doubt, as_options

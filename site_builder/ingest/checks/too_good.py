@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from site_builder.ingest.checks.track_record import MIN_GAMES, TrackRecord, correlation
+from site_builder.ingest.checks.agreement import MIN_GAMES, correlation
+from site_builder.ingest.checks.track_record import TrackRecord
 from site_builder.schema import fields as f
 
 # No sport's margins, or their errors, can be foreseen with such a correlation.

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from site_builder.errors import quoted
-from site_builder.ingest.checks.track_record import MIN_GAMES
+from site_builder.ingest.checks.agreement import MIN_GAMES
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import says_something
 from site_builder.ingest.columns.names import parse_name

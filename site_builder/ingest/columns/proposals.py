@@ -7,7 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
-from site_builder.ingest.checks.track_record import MIN_GAMES, agreement, correlation
+from site_builder.ingest.checks.agreement import MIN_GAMES, agreement, correlation
 from site_builder.ingest.columns.candidates import CHANCE, FLAG, Candidate
 from site_builder.ingest.columns.chance_sets import NOT_A_FORECAST, unnamed_sets
 from site_builder.ingest.columns.layout import Layout

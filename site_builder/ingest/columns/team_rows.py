@@ -5,6 +5,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from site_builder.errors import InputError
+from site_builder.ingest.checks.agreement import MIN_GAMES
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import parse_flags
 from site_builder.ingest.doubt import show_rows
@@ -15,9 +16,6 @@ from site_builder.stats import Bools, Floats
 PAIRS = (("home", "away"), f.GAMES_PLAYED_FIELDS, ("p_home", "p_away"), ("home_score", "away_score"))
 # How far a game's two rows may differ, through rounding.
 TOLERANCES = {"p_home": 0.02 + 1e-9, "pred_margin": 0.51}
-
-# The first side does not win this many in a row by chance.
-MIN_GAMES = 30
 
 
 def is_from_one_side(layout: Layout, rows: pd.DataFrame) -> bool:
