@@ -16,7 +16,8 @@ from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset
 from site_builder.scoring.seasons import with_seasons
 from site_builder.sealing.carry.absent_matches import read_beside
-from site_builder.sealing.carry.forward import NEVER_COUNTS, Carried, carry_forward
+from site_builder.sealing.carry.forecasts import NEVER_COUNTS
+from site_builder.sealing.carry.forward import Carried, carry_forward
 from site_builder.sealing.carry.match_facts import Rules
 from site_builder.sealing.promises import carried_promise, carried_verdicts, former_models
 from site_builder.snapshot import Snapshot
@@ -90,12 +91,16 @@ def draft_snapshot(project: Path, request: Request, settings: Settings) -> Draft
 
     sources = Sources(*input_paths(project, request.files, options))
     inputs = inputs_hash(project, request.files, options)
-    dataset = read_beside(sealed.dataset, sources, options) if sealed else read_dataset(sources, options)
+    if sealed:
+        dataset = read_beside(sealed.dataset, sources, options, amend=reason is not None)
+    else:
+        dataset = read_dataset(sources, options)
     # The clock is read after the files, so that a snapshot is never older than what it holds.
     now = _now()
     time = as_of or _next_minute(now, None if request.is_preview else previous)
     carried = unamended = None
     if sealed and previous:
+        # Format 1 does not say what its zone was.
         sealed_zone = previous.settings.get("timezone", Scoring.timezone) if previous.format > 1 else None
         rules = Rules(now, as_of is not None, reason is not None, options.timezone, sealed_zone)
         carried = carry_forward(sealed.dataset, dataset, rules)
@@ -115,17 +120,17 @@ def draft_snapshot(project: Path, request: Request, settings: Settings) -> Draft
         verdicts=carried_verdicts(sealed, renames, settings.scoring) if sealed else (),
     )
     return Draft(
-        snapshot,
-        time,
-        now,
-        as_of is not None,
-        reason,
-        drops,
-        sealed,
-        carried,
-        unamended,
-        former,
-        folders[len(earlier) :],
+        snapshot=snapshot,
+        time=time,
+        now=now,
+        backdated=as_of is not None,
+        reason=reason,
+        drops=drops,
+        sealed=sealed,
+        carried=carried,
+        unamended=unamended,
+        former_models=former,
+        later=folders[len(earlier) :],
     )
 
 

@@ -1,7 +1,7 @@
 """A sealed snapshot on disk: its folder, the shared parts that it lists, and the chain before it."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Container
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -68,26 +68,29 @@ def read_bundle(folder: Path) -> Bundle:
     return Bundle(folder, content_hash(content), manifest)
 
 
-def file_faults(bundle: Bundle, hash_of: Callable[[Path], str] = file_hash) -> list[str]:
+def file_faults(bundle: Bundle, checked: Container[tuple[str, str]] = ()) -> list[str]:
+    """`checked` are the names and hashes of parts that need no second look."""
     files, manifest = bundle.manifest.files, bundle.folder / "manifest.json"
-    for name in files:
-        if name not in OWN_FILES and not PART_NAME.fullmatch(name):
-            return [f"{manifest}: it names {quoted(name)}, which is not a file that a bundle can hold."]
     faults = [
         f"{bundle.path(name)}: the file was added after the snapshot was sealed. Move it out."
         for name in OWN_FILES
         if name not in files and bundle.path(name).exists()
     ]
     for name, sha256 in files.items():
+        if name not in OWN_FILES and not PART_NAME.fullmatch(name):
+            return [f"{manifest}: it names {quoted(name)}, which is not a file that a bundle can hold."]
+        if name not in OWN_FILES and (name, sha256) in checked:
+            continue
         path = bundle.path(name)
         if path.is_symlink() or not path.is_file():
             faults.append(f"{path}: the file is missing, or is a link. {RESTORE}")
-        elif hash_of(path) != sha256:
+        elif file_hash(path) != sha256:
             faults.append(
                 f"{path}: its SHA-256 hash does not match the manifest, so it changed after it was sealed. "
                 "Restore it, and seal any correction as a new snapshot."
             )
-    return faults + [f"{manifest}: it names no ledger. {RESTORE}"] * (not bundle.paths("ledger"))
+    has_ledger = any(name.startswith(("ledger", f"{PARTS}/ledger")) for name in files)
+    return faults if has_ledger else [*faults, f"{manifest}: it names no ledger. {RESTORE}"]
 
 
 def chain(bundle: Bundle) -> tuple[Bundle, ...]:

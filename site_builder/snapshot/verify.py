@@ -1,7 +1,6 @@
 """The bundles' hashes, and the chain that they form."""
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from site_builder.snapshot.bundle import (
     broken_link,
     bundle_folders,
     file_faults,
-    file_hash,
     read_bundle,
 )
 
@@ -30,9 +28,10 @@ def check_bundles(snapshots: Path) -> tuple[list[Bundle], list[str]]:
             raise
         except InputError as error:
             faults += error.problems
-    # Many snapshots list each part.
-    hash_once = cache(file_hash)
-    faults += [fault for bundle in bundles for fault in file_faults(bundle, hash_once)]
+    checked: set[tuple[str, str]] = set()
+    for bundle in bundles:
+        faults += file_faults(bundle, checked)
+        checked.update(bundle.manifest.files.items())
     return bundles, faults or list(_chain_faults(bundles))
 
 

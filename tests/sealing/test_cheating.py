@@ -29,8 +29,7 @@ def hindsight(ledger):
 def test_deleted_losers_still_count_and_are_overdue(project):
     ledger = games(days=49)
     seal_at(project, BEFORE, known_at(ledger, BEFORE))
-    # With no loser at all, the file would be stopped as too good to be true.
-    is_deleted = is_loser(ledger) & (is_loser(ledger).cumsum() > 5)
+    is_deleted = is_loser(ledger)
     winners = ledger[~is_deleted]
     assert f"Carried forward: {is_deleted.sum()} sealed forecasts" in seal_at(project, AFTER, winners).err
     summary = project.tables()["summary"][0]
@@ -45,6 +44,17 @@ def test_deleted_losers_still_count_and_are_overdue(project):
     )
     assert scored() == as_scored(ledger)
     assert project.tables()["summary"][0]["n_sealed_before_kickoff"] == 147
+
+
+def test_file_too_good_to_be_true_is_sealed_only_where_the_record_puts_it_right(project):
+    ledger = games(days=30)
+    seal_at(project, BEFORE, known_at(ledger, BEFORE))
+    picks = ledger.assign(home_score=70 + np.sign(ledger["pred_margin"]) * 5)
+    assert "too good" in project.error("snapshot", project.write("picks.csv", picks))
+    project.write("hindsight.csv", hindsight(ledger))
+    assert "too good" in project.error("snapshot", "hindsight.csv", "--amend", "Better")
+    seal_at(project, AFTER, hindsight(ledger))
+    assert scored() == as_scored(ledger)
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

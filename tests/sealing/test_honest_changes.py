@@ -219,6 +219,15 @@ def test_postponement_amid_series_is_known_by_its_forecast_and_the_results_that_
     assert scored() == [(1, 9), (2, 9), (3, 9), (4, 9), (7, 2)]
 
 
+def test_playoff_games_whose_results_come_together_later_are_not_one_game_postponed(project):
+    header = "date,home,away,pred_margin,actual_margin\n"
+    seal_at(project, BEFORE, f"{header}2026-02-20,Elm,Fir,1,2\n")
+    for day in (1, 3):
+        seal_at(project, f"2026-03-0{day}T09:00", f"{header}2026-03-0{day},Ash,Beech,{day + 1},\n")
+    seal_at(project, AFTER, f"{header}2026-03-01,Ash,Beech,2,8\n2026-03-03,Ash,Beech,4,-4\n")
+    assert (scored(), kinds()) == ([(1, 2), (2, 8), (4, -4)], [])
+
+
 def test_double_header_that_only_its_scores_reveal_keeps_each_forecast_with_its_game(project):
     header = "date,home,away,pred_margin,actual_margin\n"
     seal_at(project, BEFORE, f"{header}2026-03-01,Ash,Beech,1,\n2026-03-01,Ash,Beech,2,\n")

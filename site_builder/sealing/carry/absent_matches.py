@@ -1,6 +1,7 @@
 """Reading today's files so that their results and odds also reach the sealed matches that they lack."""
 
 import logging
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -13,11 +14,13 @@ from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset, one_row_a_match
 from site_builder.snapshot.datasets import SEALED_MATCH, comparable
+from site_builder.snapshot.pairing.likeness import forecast_codes
 from site_builder.snapshot.pairing.rounds import pair_matches
 from site_builder.stats import Bools
 
 log = logging.getLogger(__name__)
 
+FEW_OF_THEM = 0.05
 FIXTURE = (
     "match_id",
     "competition",
@@ -31,13 +34,13 @@ FIXTURE = (
 )
 
 
-def read_beside(sealed: Dataset, sources: Sources, options: Reading) -> Dataset:
+def read_beside(sealed: Dataset, sources: Sources, options: Reading, amend: bool) -> Dataset:
     """A row that stands for a sealed match has no forecast, and has that match's number in `sealed_match`."""
     is_market = not f.has_any(sealed.ledger, (*f.FORECAST_FIELDS, *f.question_fields(sealed.ledger))).any()
     matches = one_row_a_match(sealed.ledger)
     absent = matches[~matches["left_out"].isin([f.NOT_FORECAST, f.UNREADABLE])]
     try:
-        files, today = read_checked(sources, options)
+        files, today = read_checked(sources, options) if amend else _read_over(sealed, sources, options)
     except InputError:
         if not (files := _day_off(sources, options)):
             raise
@@ -58,6 +61,30 @@ def read_beside(sealed: Dataset, sources: Sources, options: Reading) -> Dataset:
             f"Results were found for {settled:,} of {is_waiting.sum():,} sealed matches that awaited one."
         )
     return today
+
+
+def _read_over(sealed: Dataset, sources: Sources, options: Reading) -> tuple[list[File], Dataset]:
+    """Files may be too good to be true for dropping or rewriting sealed losers, which the record undoes."""
+    try:
+        return read_checked(sources, options)
+    except InputError:
+        with suppress(InputError), quietly():
+            files, today = read_checked(sources, options, may_be_too_good=True)
+            if _departs_from(sealed, today):
+                return files, today
+        raise
+
+
+def _departs_from(sealed: Dataset, today: Dataset) -> bool:
+    """Whether many of the forecasts that were sealed for the days of its results are not in the files."""
+    old, new = (dataset.ledger for dataset in comparable(sealed, today))
+    old = old[old["left_out"].isna() & f.has_forecast(old)]
+    played = new["kickoff"][f.has_any(new, f.RESULT_FIELDS)]
+    partner = pair_matches(old, new)
+    both = pd.concat([old, new.assign(match=partner[new["match"]])], ignore_index=True)
+    is_given = both.assign(forecast=forecast_codes(both)).duplicated(["match", "forecast"], keep="last")
+    is_due = ~(old["kickoff"] < played.min()) & ~(old["kickoff"] > played.max())
+    return bool((is_due.to_numpy() & ~is_given[: len(old)]).sum() > FEW_OF_THEM * len(played))
 
 
 def _day_off(sources: Sources, options: Reading) -> list[File]:

@@ -14,6 +14,7 @@ YEAR = 365 * DAY
 RESCHEDULED_WITHIN = 14 * DAY
 # A spreadsheet rounds the last digits of whatever it saves.
 DIGITS = 9
+# This many rematches on the next day are a round of series, and no postponement.
 MANY = 3
 
 
@@ -38,6 +39,7 @@ def traits_of(before: pd.DataFrame, after: pd.DataFrame) -> tuple[pd.DataFrame, 
     result = pd.DataFrame({"margin": f.margin_of(rows), "outcome": f.outcome_of(rows)})
     traits = result.assign(
         match=rows["match"],
+        is_called_off=rows["called_off"].notna(),
         counts=rows["left_out"].isna(),
         competition=competition,
         id=pd.factorize(rows["match_id"].where(rows["id_given"]))[0],
@@ -149,6 +151,7 @@ def _by_content(pair: Likeness) -> Bools:
 
 
 def _for_want_of_better(pair: Likeness) -> Bools:
+    """Weaker signs, which are enough where the files ought to hold the match somewhere."""
     nameless = (pair.same_forecast & is_recent(pair) & (pair.same_result | pair.is_unique)) | (
         pair.same_time & pair.is_unique & ~pair.ids_differ
     )
@@ -167,10 +170,10 @@ def is_same_elsewhere(pair: Likeness) -> Bools:
     return is_same(pair) & ((pair.same_forecast & is_whole) | (pair.same_id & pair.same_teams))
 
 
-def is_rescheduled(pair: Likeness, in_series: bool) -> Bools:
+def is_rescheduled(pair: Likeness, in_series: Bools | bool) -> Bools:
     """A match with no result, and the same teams under a new date. In a series that is the next game."""
     is_next_day = pair.is_open & (pair.gap <= 1.5 * DAY) & ~pair.same_but_for_zone
-    stands_alone = not in_series and is_next_day.sum() < MANY
+    stands_alone: Bools = np.logical_not(in_series) & (is_next_day.sum() < MANY)
     return is_recent(pair) & (pair.is_covered | (stands_alone & ~(pair.ids_differ & pair.is_open)))
 
 

@@ -25,6 +25,7 @@ from site_builder.snapshot.pairing.likeness import (
 from site_builder.stats import Bools, Ints
 
 Keys = tuple[str, ...]
+# The traits that each round proposes pairs by, in order.
 SURE: tuple[Keys, ...] = (
     ("id", "day", "teams"),
     ("day", "teams", "number"),
@@ -41,7 +42,12 @@ NEEDED = {"id", "number", "forecast", "home", "away"}
 SERIES_SHARE = 0.05
 
 
-def pair_matches(before: pd.DataFrame, after: pd.DataFrame, settled_since: Ints | None = None) -> Ints:
+def pair_matches(
+    before: pd.DataFrame,
+    after: pd.DataFrame,
+    settled_since: Ints | None = None,
+    now: np.datetime64 = f.NO_TIME,
+) -> Ints:
     """For each match of `after`, its number in `before`, or −1. The ledgers share their categories.
 
     `settled_since` are matches of `before` whose results are now known from elsewhere.
@@ -55,17 +61,22 @@ def pair_matches(before: pd.DataFrame, after: pd.DataFrame, settled_since: Ints 
     rounds.join_competitions(before["competition"].cat.categories.get_indexer([DEFAULT_NAMES["competition"]]))
     for keys in (*SURE, *LIKELY):
         rounds.pair(("competition", *keys), is_same)
-    old = rounds.old
-    is_waiting = (old["result"] == UNKNOWN) & ~old["match"].isin(
-        [] if settled_since is None else settled_since
-    )
-    # Even in a series, a game that later results have passed by was not played on its day.
-    played = pd.concat([old["time"][~is_waiting], rounds.new["time"][rounds.new["result"] != UNKNOWN]])
-    is_passed = is_waiting & (old["time"] + DAY < played.max())
-    rounds.pair(("competition", "home", "away", "forecast"), is_recent, is_passed)
-    in_series = _plays_series(old) or _plays_series(rounds.new)
-    rounds.pair(("competition", "home", "away"), lambda pair: is_rescheduled(pair, in_series), is_waiting)
+    _pair_rescheduled(rounds, np.empty(0, np.intp) if settled_since is None else settled_since, now)
     return rounds.partner
+
+
+def _pair_rescheduled(rounds: "_Rounds", settled_since: Ints, now: np.datetime64) -> None:
+    """Matches with no result, whose teams meet again under a new date."""
+    old, new, fixture = rounds.old, rounds.new, ("competition", "home", "away")
+    is_waiting = (old["result"] == UNKNOWN) & ~old["match"].isin(settled_since)
+    last_played = pd.concat([old["time"][~is_waiting], new["time"][new["result"] != UNKNOWN]]).max()
+    # Even in a series, a game that later results have passed by was not played on its day.
+    rounds.pair((*fixture, "forecast"), is_recent, is_waiting & (old["time"] + DAY < last_played))
+    # One that the results have not yet reached may well have been played, as in a playoff.
+    is_unreached = (old["time"] - DAY / 2 > last_played) & ~(old["time"] > now) & ~old["is_called_off"]
+    in_series = _plays_series(old) or _plays_series(new)
+    rounds.pair(fixture, lambda pair: is_rescheduled(pair, in_series), is_waiting & ~is_unreached)
+    rounds.pair(fixture, lambda pair: is_rescheduled(pair, in_series | ~pair.same_forecast), is_waiting)
 
 
 def turned_matches(old: pd.DataFrame, new: pd.DataFrame, size: int) -> Bools:

@@ -1,0 +1,103 @@
+"""Which forecast the record keeps, where it and today's files both have one."""
+
+from collections import Counter
+
+import numpy as np
+import pandas as pd
+
+from site_builder.schema import fields as f
+from site_builder.snapshot.datasets import SEALED_MATCH
+from site_builder.snapshot.pairing.likeness import UNKNOWN, forecast_codes
+from site_builder.stats import Bools, Ints
+
+# A slot is one model's place in one match.
+SLOT = ["match", "model"]
+# Rows left out for these reasons can never count, whatever becomes of their match.
+NEVER_COUNTS = (f.DUPLICATE, f.SUPERSEDED, f.UNREADABLE, f.NOT_FORECAST)
+
+
+def carried_rows(
+    old: pd.DataFrame, new: pd.DataFrame, locked: Bools, amend: bool
+) -> tuple[pd.DataFrame, Counter[str]]:
+    """The rows of both to keep, with `is_sealed` on those of `old`. A `locked` match takes no update."""
+    rows = pd.concat([old.assign(is_sealed=True), new.assign(is_sealed=False)], ignore_index=True)
+    is_old, slot = (
+        rows["is_sealed"].to_numpy(),
+        rows.groupby(SLOT, observed=True, dropna=False).ngroup().to_numpy(),
+    )
+    forecast = forecast_codes(rows)
+    has_forecast = forecast != UNKNOWN
+    can_count = has_forecast & ~rows["left_out"].isin(NEVER_COUNTS).to_numpy()
+
+    def in_slot(flags: Bools) -> Bools:
+        return np.isin(slot, slot[flags])
+
+    was_sealed, is_held = in_slot(can_count & is_old), in_slot(can_count & ~is_old)
+    # The sealed forecast is kept where it must be, and where the files offer no other.
+    stands = was_sealed & (locked[rows["match"]] | ~is_held)
+    keys = pd.DataFrame({"slot": slot, "forecast": forecast, "issued_at": rows["issued_at"]})
+    twin = _twins(keys, is_old, can_count, has_forecast)
+    repeats_sealed = ~is_old & (twin >= 0) & can_count[twin]
+
+    is_dated = ~in_slot(can_count & rows["issued_at"].isna().to_numpy())
+    same_issue = (
+        pd.Series(can_count & ~is_old).groupby([slot, rows["issued_at"]], dropna=False).transform("any")
+    )
+    # Forecasts issued at different times are a history, of which scoring takes the last before kickoff.
+    is_earlier_issue = is_dated & ~same_issue.to_numpy(bool) & (twin < 0) & (not amend)
+    keep_old = np.where(can_count, stands | is_earlier_issue, ~in_slot(~is_old))
+    # Only today's unreadable rows are counted, since yesterday's may have been mended.
+    is_unreadable = (rows["left_out"] == f.UNREADABLE).to_numpy()
+    keep_old &= ~is_unreadable
+    keep_new = ~stands | (has_forecast & ~repeats_sealed) | is_unreadable
+    is_update = ~is_old & stands & can_count & ~repeats_sealed
+
+    rows["left_out"] = rows["left_out"].mask(is_update, f.SUPERSEDED)
+    rows["first_sealed"] = rows["first_sealed"].mask(repeats_sealed, rows["first_sealed"].to_numpy()[twin])
+    rows = _with_twins_details(rows, np.where(is_old, twin, -1))
+    counts = Counter(
+        superseded=int((is_update & (twin < 0)).sum()),
+        carried=int((is_old & can_count & ~in_slot(~is_old & has_forecast)).sum()),
+    )
+    return _without_stand_ins(rows[np.where(is_old, keep_old, keep_new)], has_forecast.any()), counts
+
+
+def _twins(keys: pd.DataFrame, is_old: Bools, can_count: Bools, has_forecast: Bools) -> Ints:
+    """For each row, the row on the other side with the same match, model and forecast, or −1."""
+    twin = np.full(len(keys), -1)
+    order = np.argsort(~can_count, kind="stable")
+    for among in (can_count | ~is_old, ~can_count | ~is_old):
+        for names in (["slot", "forecast", "issued_at"], ["slot", "forecast"]):
+            free = order[(among & has_forecast & (twin < 0))[order]]
+            kind = keys.take(free).groupby(names, dropna=False, sort=False).ngroup()
+            rows = pd.DataFrame(
+                {"row": free, "kind": kind, "turn": kind.groupby([kind, is_old[free]]).cumcount()}
+            )
+            both = rows[is_old[free]].merge(rows[~is_old[free]], on=["kind", "turn"])
+            twin[both["row_x"]], twin[both["row_y"]] = both["row_y"], both["row_x"]
+    return twin
+
+
+def _with_twins_details(rows: pd.DataFrame, twin: Ints) -> pd.DataFrame:
+    """A sealed row gains the labels that it lacked. Its time of issue moves only with a change of zone."""
+    has_twin = twin >= 0
+    labels = {
+        name: rows[name].mask(has_twin & rows[name].isna(), rows[name].array.take(twin))
+        for name in f.group_fields(rows)
+    }
+    issued, kickoff = (rows[name].to_numpy() for name in ("issued_at", "kickoff"))
+    shift = issued[twin] - issued
+    is_rezoned = (
+        has_twin & (np.abs(shift - (kickoff[twin] - kickoff)) <= f.HOUR) & (np.abs(shift) <= 14 * f.HOUR)
+    )
+    return rows.assign(**labels, rezoned_issue=np.where(is_rezoned, issued[twin], issued))
+
+
+def _without_stand_ins(rows: pd.DataFrame, has_forecasts: bool) -> pd.DataFrame:
+    """A row that only brought a match's result is not needed beside that match's forecasts."""
+    rows = rows[rows[SEALED_MATCH].isna() | ~rows["match"].isin(rows["match"][rows["is_sealed"]])]
+    is_bare = (rows["model"] == f.MARKET_MODEL) & ~f.has_any(rows, f.FORECAST_FIELDS) & has_forecasts
+    rows = rows.assign(left_out=rows["left_out"].mask(is_bare, f.NOT_FORECAST))
+    is_extra = rows["left_out"] == f.NOT_FORECAST
+    is_needed = ~rows["match"].isin(rows["match"][~is_extra]) & ~rows["match"].duplicated(keep="last")
+    return rows[~is_extra | is_needed].reset_index(drop=True)
