@@ -92,7 +92,7 @@ class Filter:
 
 
 def forecast(pool: Schedule) -> Forecasts:
-    margin, margin_sigma = _track(pool, pool.home_score - pool.away_score, away_sign=-1)
+    margin, margin_sigma = _track(pool, pool.margin, away_sign=-1)
     margin_sigma = np.nan_to_num(margin_sigma, nan=FIRST_MARGIN_SIGMA)
     # The filter starts from the first day's totals: no other guess suits both football and basketball.
     scored = ~np.isnan(pool.total)

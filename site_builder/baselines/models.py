@@ -12,6 +12,7 @@ from site_builder.baselines.pools import pools_of
 from site_builder.baselines.schedule import Forecasts, Schedule
 from site_builder.baselines.scorelines import fitted_rho, score_forecasts
 from site_builder.errors import InputError, quoted, suggest
+from site_builder.schema import fields as f
 
 MODELS = ("kalman", "elo", "poisson", "dixon-coles")
 GOALS_MODELS = ("poisson", "dixon-coles")
@@ -30,10 +31,12 @@ def check_input(matches: pd.DataFrame, models: Sequence[str]) -> None:
     if matches.empty or matches[["home", "away"]].isna().any(axis=None):
         raise InputError("A replay needs matches, each with a home and an away team.")
     scores = matches[["home_score", "away_score"]].dropna()
-    if scores.empty and matches["outcome"].notna().any() and set(models) != {"elo"}:
+    if np.isnan(f.margin_of(matches)).all() and matches["outcome"].notna().any() and set(models) != {"elo"}:
         raise InputError(
             "These results have outcomes but no scores, so only --model elo can learn from them."
         )
+    if scores.empty and matches["actual_margin"].notna().any() and set(models) & set(GOALS_MODELS):
+        raise InputError("These results have margins but no scores. Use --model kalman or --model elo.")
     for model in (name for name in models if name in GOALS_MODELS):
         for competition, goals in scores.groupby(matches["competition"], observed=True, dropna=False):
             # One rout in a minor cup does not make a sport high-scoring; both teams' scores must be high.

@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
+from site_builder.schema import fields as f
 from site_builder.stats import Bools, Floats, Ints
 
 Forecasts = dict[str, Floats]  # ledger field to one value a match
@@ -31,6 +32,7 @@ class Schedule:
     at_home: Floats  # 0 at a neutral site
     home_score: Floats
     away_score: Floats
+    margin: Floats
     result: Floats  # 1, ½ or 0 for the home team; NaN until played
     elo_k: Floats
 
@@ -76,7 +78,7 @@ class Schedule:
         unplayed = np.full(len(home), np.nan)
         nowhere = np.full(len(home), NO_COMPETITION)
         rows, slots = len(self) + np.arange(len(home)), np.full(len(home), slot)
-        extra = Schedule(rows, slots, nowhere, nowhere, home, away, at_home, *[unplayed] * 4)
+        extra = Schedule(rows, slots, nowhere, nowhere, home, away, at_home, *[unplayed] * 5)
         both = Schedule(*map(np.concatenate, zip(vars(self).values(), vars(extra).values(), strict=True)))
         return both[np.argsort(both.slot, kind="stable")]
 
@@ -98,8 +100,7 @@ def team_names(matches: pd.DataFrame) -> list[str]:
 
 def home_result(matches: pd.DataFrame) -> Floats:
     """The score decides, so a shoot-out is a draw; `outcome` serves where there is no score."""
-    by_score = (np.sign(matches["home_score"] - matches["away_score"]) + 1) / 2
-    return np.asarray(by_score.fillna(1 - matches["outcome"] / 2), dtype=float)
+    return 1 - f.outcome_of(matches) / f.AWAY
 
 
 def schedule_of(matches: pd.DataFrame, elo_k: Floats) -> Schedule:
@@ -116,9 +117,17 @@ def schedule_of(matches: pd.DataFrame, elo_k: Floats) -> Schedule:
         at_home=(matches["neutral"] != 1).to_numpy(float),
         home_score=matches["home_score"].to_numpy(float),
         away_score=matches["away_score"].to_numpy(float),
+        margin=f.margin_of(matches),
         result=home_result(matches),
         elo_k=elo_k,
     )
     # Sorting on every key makes the output independent of the order of the rows.
-    keys = (schedule.away_score, schedule.home_score, schedule.competition, schedule.away, schedule.home)
+    keys = (
+        schedule.margin,
+        schedule.away_score,
+        schedule.home_score,
+        schedule.competition,
+        schedule.away,
+        schedule.home,
+    )
     return schedule[np.lexsort((*keys, schedule.slot))]

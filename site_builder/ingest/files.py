@@ -114,7 +114,7 @@ def _read_all(sources: Sources, options: Reading, may_forecast: bool) -> list[_R
     understood: dict[int, tuple[Layout, str]] = {}
     try:
         for number, (sheet, role) in enumerate(sheets):
-            layout = recognise(sheet.lenient(), options)
+            layout = recognise(sheet.afresh(), options)
             understood[number] = layout, role
             layout = _placed(layout, may_forecast and role == FORECASTS)
             if read and role != FORECASTS:
@@ -185,7 +185,7 @@ def _results_among_odds(read: _Read, sheet: Sheet) -> list[_Read]:
     if read.role == ODDS or not read.layout.is_long_odds:
         return []
     options = read.layout.options
-    as_ledger = recognise(sheet.lenient(), replace(options, map=(*options.map, ("market", ""))))
+    as_ledger = recognise(sheet.afresh(), replace(options, map=(*options.map, ("market", ""))))
     kept = {*f.MATCH_KEYS, "kickoff_time", *f.SCORE_FIELDS}
     layout = as_ledger.without(*as_ledger.columns.keys() - kept)
     if not layout.has_results:

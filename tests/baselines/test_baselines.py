@@ -162,3 +162,14 @@ def test_kalman_meets_its_targets_on_college_basketball(real_data):
 
 def test_dixon_coles_meets_its_target_on_the_premier_league(real_data):
     assert rps(quiet_replay(premier_league(real_data), "dixon-coles").ledger, 1718) <= 0.189
+
+
+def test_margins_teach_as_scores_do():
+    margins = BASKETBALL.assign(
+        actual_margin=BASKETBALL["home_score"] - BASKETBALL["away_score"], **dict.fromkeys(SCORES, np.nan)
+    )
+    with_scores, without = (forecasts(matches, ["elo", "kalman"]) for matches in (BASKETBALL, margins))
+    for model, field in (("elo", "p_home"), ("kalman", "pred_margin")):
+        assert without.loc[model, field].tolist() == with_scores.loc[model, field].tolist()
+    with pytest.raises(InputError, match="margins but no scores"):
+        quiet_replay(margins, "poisson")

@@ -195,7 +195,8 @@ def test_disagreement_within_an_ensemble_is_not_offered_as_sigma(project, more):
     [
         ("1X2", ("p1", "pX", "p2"), False),
         ("310", ("pred_h", "pred_d", "pred_a"), False),
-        ("LEV", ("p_win", "p_draw", "p_loss"), False),
+        ("LEV", ("p_L", "p_E", "p_V"), False),
+        ("VED", ("p_win", "p_draw", "p_loss"), False),
         ("HDA", ("prob_alpha", "prob_beta", "prob_gamma"), False),
         ("012", ("p_home", "p_draw", "p_away"), True),
         ("201", ("p_home", "p_draw", "p_away"), False),
@@ -204,7 +205,7 @@ def test_disagreement_within_an_ensemble_is_not_offered_as_sigma(project, more):
 )
 def test_three_outcomes_in_any_code(project, code, names, has_pick):
     chances = np.column_stack([P * 0.8, 0.2 + 0 * P, 0.8 - P * 0.8])
-    outcome, code = np.where(abs(HS - AS) < 3, 1, 2 * ~WON), np.array(list(code))
+    outcome, code = np.digitize(-MARGIN - (HS - AS) / 2, [-5, 1]), np.array(list(code))
     table = FIXTURE | dict(zip(names, chances.T, strict=True)) | {"actual": code[outcome]}
     (row,) = scores_within_two_commands(
         project, table | ({"pred": code[chances.argmax(1)]} if has_pick else {})

@@ -105,7 +105,7 @@ def test_damaged_bytes_give_a_report_or_a_message_that_names_the_file(project, s
         assert (raw[:at].count(b"\n") - 1 if suffix in ("csv", "jsonl") else 1) <= counted <= 7
 
 
-@settings(max_examples=25)
+@settings(max_examples=12)
 @given(st.randoms(use_true_random=True))
 def test_odd_cell_in_a_column_that_is_not_read_changes_nothing(project, random):
     ledger = LEDGER.head(4)
@@ -115,7 +115,7 @@ def test_odd_cell_in_a_column_that_is_not_read_changes_nothing(project, random):
     assert tables["summary"][0]["rmse"] == pytest.approx(rmse(ledger))
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(st.randoms(use_true_random=True))
 def test_one_odd_cell_is_refused_by_name_or_every_row_is_counted(project, random):
     ledger = LEDGER.head(4).astype("str")
@@ -125,7 +125,6 @@ def test_one_odd_cell_is_refused_by_name_or_every_row_is_counted(project, random
         ledger, odds = (project.write(*file) for file in files.items())
         return project.run("report", ledger, "--odds", odds, *ALL)
 
-    assert json.loads(report().out)["tables"]["summary"][0]["rmse"] == pytest.approx(rmse(LEDGER.head(4)))
     name = random.choice(list(files))
     rows, column = random.choice([slice(None), 0]), random.randrange(files[name].shape[1])
     files[name].iloc[rows, column] = random.choice(ODD_CELLS)

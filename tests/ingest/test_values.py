@@ -176,8 +176,8 @@ def test_overtime_mark(typed):
     assert np.array(read_scores(cells([typed, "1-0"]), 0)).T.tolist() == [[3, 2, 1], [1, 0, 0]]
 
 
-def test_lenient_sheet_reads_bad_cells_as_empty_and_says_why():
-    sheet = cells(["1", "x", "3"]).lenient()
+def test_sheet_reads_bad_cells_as_empty_and_says_why():
+    sheet = cells(["1", "x", "3"])
     assert np.isnan(read_numbers(sheet, 0)).tolist() == sheet.unreadable().tolist() == [False, True, False]
     kept = sheet.keep(np.array([False, True, True]))
     assert str(kept.unreadable_error()).startswith('l.csv, line 3, column "cell": "x" is not a usable number')

@@ -48,14 +48,11 @@ def check_plausible(
             _check_time_of_issue(record)
         if not may_be_too_good:
             check_not_too_good(record)
-        for check in (
-            check_direction,
-            _check_scale,
-            _check_sigma_scale,
-            _check_lone_chance,
-            _check_has_draws,
-        ):
-            check(record)
+        check_direction(record)
+        _check_scale(record)
+        _check_sigma_scale(record)
+        _check_lone_chance(record)
+        _check_has_draws(record)
 
 
 def _check_time_of_issue(record: TrackRecord) -> None:

@@ -11,15 +11,7 @@ log = logging.getLogger(__name__)
 
 ONE_IN = 100
 # The figures stand without these, so a column that was only guessed to be one may go unread.
-DISPENSABLE = (
-    "kickoff_time",
-    "neutral",
-    "overtime",
-    "game_number",
-    "pick",
-    "margin_sigma",
-    *f.GAMES_PLAYED_FIELDS,
-)
+DISPENSABLE = ("kickoff_time", "neutral", "overtime", "game_number", "pick", "margin_sigma")
 
 
 def few_unreadable(layout: Layout) -> Bools:
@@ -39,7 +31,7 @@ def _ways(layout: Layout) -> list[Way]:
     columns = {fault.column for fault in layout.sheet.faults}
     # A time of day is read, and blamed, with its date.
     columns |= {layout.columns.get("kickoff_time")} if layout.columns.get("kickoff", -1) in columns else set()
-    spare = [*DISPENSABLE, *layout.questions]
+    spare = [*DISPENSABLE, *f.GAMES_PLAYED_FIELDS, *layout.questions]
     unread = {field: "" for field in spare if layout.is_guessed(field) and layout.columns[field] in columns}
     if layout.has("home_score", "outcome") and layout.columns["outcome"] in columns:
         unread["outcome"] = ""

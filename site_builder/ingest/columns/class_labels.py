@@ -24,8 +24,8 @@ OF_A_RESULT = {"actual", "result", "winner"}
 OF_A_PICK = {"forecast", "pick"}
 # A pick may part from the chances in a few close games.
 AGREEING = 0.95
-# In standard errors, how far the home side's lead must rise from each label to the next.
-CLEAR_STEP = 2
+# In standard errors, how far the home side's lead must rise from each label to the next, and over all three.
+CLEAR_STEP, CLEAR_RISE = 1, 4
 
 
 def with_labels_decoded(layout: Layout) -> Layout:
@@ -91,7 +91,8 @@ def _key_by_fit(layout: Layout, results: "pd.Series[str]", column: int) -> dict[
     if len(leads) < 3 or not layout.has("p_draw") or leads["count"].sum() < MIN_GAMES:
         return {}
     steps = leads["mean"].diff() / np.hypot(leads["sem"], leads["sem"].shift())
-    if not (steps[1:] > CLEAR_STEP).all() or not parse_side(layout.sheet, column, layout.sides)[1].any():
+    is_clear = (steps[1:] > CLEAR_STEP).all() and steps.sum() > CLEAR_RISE
+    if not is_clear or not parse_side(layout.sheet, column, layout.sides)[1].any():
         return {}
     key = dict(zip(leads.index, f.OUTCOMES[::-1], strict=True))
     meanings = ", ".join(f"{quoted(label)} is {side}" for label, side in sorted(key.items()))

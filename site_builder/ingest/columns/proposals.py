@@ -59,10 +59,13 @@ def sigma_ways(layout: Layout) -> list[Way]:
 
 
 def draw_ways(layout: Layout) -> list[Way]:
-    """For a lone chance: the columns for a draw that are on its scale."""
+    """For a lone chance: two neighbours that bring it to 1, or the columns for a draw on its scale."""
     chances = [layout.columns[field] for field in ("p_home", "p_away") if layout.has(field)]
     is_fraction = any("fraction" in looks_of(layout.sheet, column) for column in chances)
-    return [
+    sets = [
+        one for one in unnamed_sets(layout.sheet, [*chances, *layout.ignored()]) if chances[0] in one.values()
+    ]
+    return [{f"p_{side}": layout.name_of(at) for side, at in one.items()} for one in sets] or [
         {"p_draw": layout.name_of(one.column)}
         for one in layout.spare("p_draw")
         if _is_named_a_chance(one) and ("fraction" in looks_of(layout.sheet, one.column)) == is_fraction

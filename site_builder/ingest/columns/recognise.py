@@ -97,13 +97,8 @@ def _with_sides(
     if switched_off & {"home", "away"}:
         return sheet, Sides(), fixed
     if preset.name:
-        return (
-            sheet,
-            Sides(
-                "home", {side: [fixed[side]] for side in ("home", "away") if {"home", "away"} <= fixed.keys()}
-            ),
-            fixed,
-        )
+        teams = {side: [fixed[side]] for side in ("home", "away") if {"home", "away"} <= fixed.keys()}
+        return sheet, Sides("home", teams), fixed
     sides = find_sides(sheet, fixed)
     if not sides.columns and (paired := with_opponents(sheet)):
         sheet, sides = paired, find_sides(paired, fixed)

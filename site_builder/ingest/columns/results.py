@@ -19,6 +19,7 @@ Columns = dict[str, Any]
 
 # This many games that all went to one side were given to it by a script's `else`.
 ONE_SIDED_GAMES = 8
+A_FEW_SLIPS, MOSTLY = 0.05, 0.75
 
 
 def read_results(layout: Layout) -> Columns:
@@ -69,21 +70,21 @@ def cross_examine(layout: Layout, results: Columns) -> Columns:
         results = results | {"overtime": np.where(differs, 1, results["overtime"])}
         outcome = np.where(differs, np.nan, outcome)
     elif differs.any():
-        # Where they nearly always differ, it is as likely the scores that are the wrong way round.
-        is_mere_pick = differs.sum() < 0.75 * np.count_nonzero(np.abs(margin * (outcome + 1)) > 0)
-        is_mere_pick &= not np.isnan(results["home_score"]).all() or "actual" not in layout.says(field)
-        ways = _scores_as_forecasts(layout, field, differs.mean()), {field: ""} if is_mere_pick else {}
-        _agree(layout, differs, field, "disagrees with the score", *ways)
+        share = differs.sum() / np.count_nonzero(np.abs(margin * (outcome + 1)) > 0)
+        _agree(layout, differs, field, "disagrees with the score", _trusting_one(layout, field, share))
     return results | {"outcome": _beyond_the_score(outcome, margin, is_flag, layout.is_guessed(field))}
 
 
-def _scores_as_forecasts(layout: Layout, winner: str, share_wrong: float) -> Way:
-    """Scores that miss the real winner about as often as a forecast does."""
-    if not layout.has("home_score", "away_score") or not 0.15 < share_wrong < 0.6:
+def _trusting_one(layout: Layout, winner: str, share_differing: float) -> Way:
+    """Either the winner or the score may be a forecast. If they nearly always differ, one is reversed."""
+    if share_differing >= MOSTLY:
         return {}
-    if "actual" not in layout.says(winner) - layout.says("home_score"):
-        return {}
-    return {f"pred_{field}": layout.label(field) for field in ("home_score", "away_score")}
+    has_scores = layout.has("home_score", "away_score")
+    if "actual" not in layout.says(winner) or (has_scores and "actual" in layout.says("home_score")):
+        return {winner: ""}
+    if share_differing < A_FEW_SLIPS:
+        return {winner: ""} if has_scores or layout.has_any("score", "score_away_first") else {}
+    return {f"pred_{field}": layout.label(field) for field in ("home_score", "away_score") if has_scores}
 
 
 def needs_beside(layout: Layout, field: str, needed: str, what: str) -> Doubt:

@@ -10,10 +10,10 @@ from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import parse_flags
 from site_builder.ingest.doubt import show_rows
 from site_builder.ingest.formats.sheet import as_mask
+from site_builder.ingest.matching.join import turned
 from site_builder.schema import fields as f
 from site_builder.stats import Bools, Floats
 
-PAIRS = (("home", "away"), f.GAMES_PLAYED_FIELDS, ("p_home", "p_away"), ("home_score", "away_score"))
 # How far a game's two rows may differ, through rounding.
 TOLERANCES = {"p_home": 0.02 + 1e-9, "pred_margin": 0.51}
 
@@ -77,11 +77,8 @@ def _turned(rows: pd.DataFrame, where: Bools) -> pd.DataFrame:
     rows = rows.assign(
         p_away=rows["p_away"].fillna((1 - rows["p_home"] - rows["p_draw"].fillna(0)).round(15))
     )
-    turned = {a: rows[a].mask(where, rows[b]) for pair in PAIRS for a, b in (pair, pair[::-1])}
-    turned |= {field: rows[field].mask(where, 0 - rows[field]) for field in ("pred_margin", "actual_margin")}
-    turned["outcome"] = rows["outcome"].mask(where, f.AWAY - rows["outcome"])
-    turned["p_away"] = turned["p_away"].mask(is_lone)
-    return rows.assign(**turned)
+    rows = turned(rows, where)
+    return rows.assign(p_away=rows["p_away"].mask(is_lone))
 
 
 def _check_mirrors_agree(

@@ -46,9 +46,8 @@ class Sheet:
     # Every file that was given for the same purpose, earliest first, and each row's place among them.
     origins: tuple[Origin, ...] = ()
     origin_codes: Ints | None = None
-    # A broken line is here from the start, as a row of empty cells. A lenient sheet adds its bad cells.
+    # A broken line is here from the start, as a row of empty cells. Bad cells are added as they are met.
     faults: list[Fault] = field(default_factory=list)
-    is_lenient: bool = False
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -140,15 +139,13 @@ class Sheet:
         if bad.any():
             raise self._error([Fault(np.flatnonzero(bad), column, problem)])
 
-    def lenient(self) -> "Sheet":
-        """A copy whose bad cells are read as empty, and noted in `faults`."""
-        return replace(self, faults=list(self.faults), is_lenient=True)
+    def afresh(self) -> "Sheet":
+        """A copy for one reading, whose bad cells are not held against the next."""
+        return replace(self, faults=list(self.faults))
 
     def mark_unreadable(self, bad: Bools, column: int, problem: str) -> None:
-        """As `reject`, except that a lenient sheet only takes note."""
-        if not self.is_lenient:
-            self.reject(bad, column, problem)
-        elif bad.any():
+        """As `reject`, but it only takes note."""
+        if bad.any():
             self.faults.append(Fault(np.flatnonzero(bad), column, problem))
 
     def unreadable(self) -> Bools:

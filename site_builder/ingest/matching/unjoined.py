@@ -50,7 +50,7 @@ def report_quotes(missed: pd.DataFrame, matches: pd.DataFrame, summary: str) -> 
 
 
 def report_misses(missed: pd.DataFrame, matches: pd.DataFrame, summary: str) -> dict[str, str]:
-    """For sealed quotes, whose names only `aliases` may change. Returns the aliases that it proposes."""
+    """For quotes whose names only `aliases` may change. Returns the aliases that it proposes."""
     report_quotes(missed, matches, summary)
     proposed = suggest_names(missed, matches)
     report_names({}, proposed)

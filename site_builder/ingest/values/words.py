@@ -41,17 +41,7 @@ SPELLINGS = {
 }
 # Home, draw and away, in signs that mean something else when they stand alone.
 OUTCOME_CODES = ("1n2", "310", "lev", "ved", "vnd")
-SPREADSHEET_ERRORS = (
-    "#DIV/0!",
-    "#REF!",
-    "#VALUE!",
-    "#NAME?",
-    "#NUM!",
-    "#NULL!",
-    "#SPILL!",
-    "#CALC!",
-    "#ERROR!",
-)
+SPREADSHEET_ERROR = r"^#(DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)$"
 # A terminal's colours, padding and marks that have no width.
 CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]")
 # No name is spelt like Çåíèò, Beþiktaþ or Wis³a.
@@ -67,7 +57,7 @@ SIDE_SPELLINGS |= {"road": "away", "visitor": "away", "o": "over", "u": "under"}
 def read_text(sheet: Sheet, column: int, renamed: Mapping[str, str]) -> pd.api.extensions.ExtensionArray:
     text = sheet.text(column)
     if pc.any(pc.starts_with(text, "#")).as_py():
-        is_error = as_mask(pc.is_in(text, pa.array(SPREADSHEET_ERRORS, text.type)))
+        is_error = as_mask(pc.match_substring_regex(text, SPREADSHEET_ERROR))
         sheet.mark_unreadable(is_error, column, "is a spreadsheet's error. Mend the formula behind it.")
         text = pc.if_else(is_error | as_mask(pc.equal(text, "#N/A")), None, text)
     if pc.any(pc.starts_with(text, "'")).as_py():
