@@ -40,7 +40,7 @@ class Explanation:
 
 def explain(pairs: pd.DataFrame, before: Games, after: Games) -> Iterator[Explanation]:
     earlier = {(one.competition, one.model): one for one in before.slices}
-    rows_of = pairs.groupby(["competition", "model"]).indices
+    rows_of = pairs.groupby(["competition", "model"], observed=True).indices
     is_blind = any(
         (games.withheld & ~has_forecast(games.ledger) & (games.ledger["status"] >= NOT_SETTLED)).any()
         for games in (before, after)

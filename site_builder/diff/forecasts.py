@@ -34,8 +34,9 @@ def align(before: Record, after: Record, partner: Ints | None = None) -> tuple[p
     pairs = _side_by_side(_standing(old, before.games), _standing(new, after.games))
 
     def differ(*fields: str) -> Bools:
-        old, new = (pairs[[f"{field}_{when}" for field in fields]].to_numpy() for when in ("before", "after"))
-        return np.asarray(~np.isclose(old, new, rtol=0, atol=TOLERANCE, equal_nan=True).all(axis=1))
+        sides = ((pairs[f"{field}_before"], pairs[f"{field}_after"]) for field in fields)
+        are_same = [np.isclose(*both, rtol=0, atol=TOLERANCE, equal_nan=True) for both in sides]
+        return np.asarray(~np.all(are_same, axis=0))
 
     added, removed = pairs["row_before"].isna(), pairs["row_after"].isna()
     in_both = ~(added | removed)
@@ -89,7 +90,7 @@ def _standing(ledger: pd.DataFrame, games: Games) -> pd.DataFrame:
     table = ledger[
         ["match", "match_id", *f.FORECAST_FIELDS, *f.question_fields(ledger), "home_score", "away_score"]
     ].assign(
-        **{key: ledger[key].astype("str") for key in ("competition", "model", "home", "away")},
+        **{key: ledger[key] for key in ("competition", "model", "home", "away")},
         margin=margin,
         outcome=ledger["outcome"].fillna(pd.Series(f.outcome_of(ledger))),
         overtime=ledger["overtime"].fillna(0),
@@ -108,8 +109,14 @@ def _side_by_side(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
         table.add_suffix(suffix).assign(match=table["match"], model=table["model"])
         for table, suffix in ((before, "_before"), (after, "_after"))
     )
-    pairs = new.merge(old, how="outer", on=["match", "model"])
-    pairs = pairs.sort_values(["row_after", "row_before"], ignore_index=True)
+    keys = ["match", "model"]
+    rows = new[[*keys, "row_after"]].merge(old[[*keys, "row_before"]], how="outer", on=keys)
+    rows = rows.sort_values(["row_after", "row_before"], ignore_index=True)
+    sides = (
+        table.set_index(name).drop(columns=keys).reindex(rows[name]).reset_index(drop=True)
+        for table, name in ((new, "row_after"), (old, "row_before"))
+    )
+    pairs = pd.concat([rows, *sides], axis=1)
     return pairs.assign(competition=pairs["competition_after"].fillna(pairs["competition_before"]))
 
 

@@ -316,6 +316,15 @@ def test_stored_bundle_of_format_1_opens_whole(project):
     assert report["preregistration"]["sealed_at"] == "2026-03-02T12:00Z"
 
 
+def test_history_leaves_out_the_figures_that_format_1_kept_above_a_floor(project):
+    shutil.copytree(FORMAT_1, folder := project.folder / "snapshots" / FORMAT_1.name)
+    (figures,) = json.loads((folder / "manifest.json").read_bytes())["headline"]
+    edit_manifest(folder, headline=[figures | {"min_games": 5, "rmse": 98.765}])
+    project.ok("build")
+    page = project.read("site/history.html")
+    assert ("98.765" in page, "0.5998" in page) == (False, True)
+
+
 def test_stored_chain_of_format_2_opens_whole_and_takes_another_snapshot(project):
     """Never remake these either."""
     shutil.copytree(STORED / "format-2", "snapshots")

@@ -1,5 +1,6 @@
 """How alike two rows of different ledgers are, and when that makes them one match."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,45 +17,62 @@ RESCHEDULED_WITHIN = 14 * DAY
 DIGITS = 9
 # This many rematches on the next day are a round of series, and no postponement.
 MANY = 3
+TELLING = [
+    *(*f.MATCH_KEYS, "match", "id_given", "kickoff_is_date", "game_number"),
+    *(*f.RESULT_FIELDS, "called_off", "left_out"),
+]
 
 
-def forecast_codes(rows: pd.DataFrame) -> Ints:
-    """Equal where the forecasts are, and `UNKNOWN` where there is none."""
-    values = rows[[*f.FORECAST_FIELDS, *f.question_fields(rows)]]
-    values = values.loc[:, values.notna().any()]
-    if values.columns.empty:
-        return np.full(len(rows), UNKNOWN)
-    codes = values.round(DIGITS).groupby(list(values.columns), dropna=False, sort=False).ngroup()
-    return np.where(values.notna().any(axis=1), codes, UNKNOWN)
+def forecast_codes(*ledgers: pd.DataFrame) -> Ints:
+    """For the rows of one after another: equal where the forecasts are, and `UNKNOWN` where there is none."""
+    fields = [*f.FORECAST_FIELDS, *f.question_fields(ledgers[0])]
+    values = [np.concatenate([ledger[name] for ledger in ledgers]).round(DIGITS) for name in fields]
+    return np.where(np.isnan(values).all(axis=0), UNKNOWN, _codes(values))
+
+
+def _codes(columns: Sequence[np.ndarray]) -> Ints:
+    """Equal where every column is."""
+    return np.asarray(pd.factorize(row_hashes(columns))[0])
+
+
+def row_hashes(columns: Sequence[np.ndarray]) -> np.ndarray:
+    hashes = np.zeros(len(columns[0]), np.uint64)
+    for column in columns:
+        # Zero and NaN can each be stored in more than one way.
+        values = np.where(np.isnan(column), np.inf, column + 0.0) if column.dtype == float else column
+        hashes = pd.util.hash_array(hashes * np.uint64(3) + pd.util.hash_array(values))
+    return hashes
 
 
 def traits_of(before: pd.DataFrame, after: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Each ledger's rows as numbers that are equal where the rows agree."""
-    rows = pd.concat([before, after], ignore_index=True)
+    rows = pd.concat([before[TELLING], after[TELLING]], ignore_index=True)
     home, away, competition = (
         rows[name].cat.codes.to_numpy().astype(np.intp) for name in ("home", "away", "competition")
     )
     # Either way round, so that turning a match about does not disguise it.
-    sides = pd.DataFrame({"first": np.minimum(home, away), "second": np.maximum(home, away)})
-    result = pd.DataFrame({"margin": f.margin_of(rows), "outcome": f.outcome_of(rows)})
-    traits = result.assign(
-        match=rows["match"],
-        is_called_off=rows["called_off"].notna(),
-        counts=rows["left_out"].isna(),
-        competition=competition,
-        id=pd.factorize(rows["match_id"].where(rows["id_given"]))[0],
-        time=rows["kickoff"],
-        is_date=rows["kickoff_is_date"],
-        number=rows["game_number"].fillna(UNKNOWN).astype(np.intp),
-        day=rows["kickoff"].dt.floor("D"),
-        home=home,
-        away=away,
-        teams=sides.groupby(["first", "second"]).ngroup().where(sides["first"] >= 0, UNKNOWN),
-        forecast=forecast_codes(rows),
-        result=result.groupby(["margin", "outcome"], dropna=False).ngroup(),
-    )
-    traits["result"] = traits["result"].where(result["outcome"].notna(), UNKNOWN)
-    return traits[: len(before)].copy(), traits[len(before) :].copy()
+    first, second = np.minimum(home, away), np.maximum(home, away)
+    margin, outcome = f.margin_of(rows), f.outcome_of(rows)
+    columns = {
+        "match": rows["match"],
+        "is_called_off": rows["called_off"].notna(),
+        "counts": rows["left_out"].isna(),
+        "competition": competition,
+        "id": pd.factorize(rows["match_id"].where(rows["id_given"]))[0],
+        "time": rows["kickoff"],
+        "is_date": rows["kickoff_is_date"],
+        "number": rows["game_number"].fillna(UNKNOWN).astype(np.intp),
+        "day": rows["kickoff"].dt.floor("D"),
+        "home": home,
+        "away": away,
+        "teams": np.where(first >= 0, first * (second.max() + 1) + second, UNKNOWN),
+        "forecast": forecast_codes(before, after),
+        "margin": margin,
+        "outcome": outcome,
+        "result": np.where(np.isnan(outcome), UNKNOWN, _codes([margin, outcome])),
+    }
+    traits = pd.DataFrame(columns, copy=False)
+    return traits[: len(before)], traits[len(before) :]
 
 
 @dataclass(frozen=True)

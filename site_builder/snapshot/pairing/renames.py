@@ -19,7 +19,7 @@ def with_new_names(old: pd.DataFrame, new: pd.DataFrame) -> tuple[pd.DataFrame, 
 
     A name changes for all its rows or for none, so no renaming can set chosen games aside.
     """
-    codes = forecast_codes(pd.concat([old, new], ignore_index=True))
+    codes = forecast_codes(old, new)
     ours, theirs = old.assign(forecast=codes[: len(old)]), new.assign(forecast=codes[len(old) :])
     models = _models(ours[ours["forecast"] != UNKNOWN], theirs[theirs["forecast"] != UNKNOWN])
     ours["model"] = renamed(ours["model"], models).cat.set_categories(old["model"].cat.categories)

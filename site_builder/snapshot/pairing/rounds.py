@@ -20,6 +20,7 @@ from site_builder.snapshot.pairing.likeness import (
     is_same,
     is_same_elsewhere,
     likeness,
+    row_hashes,
     traits_of,
 )
 from site_builder.stats import Bools, Ints
@@ -137,9 +138,7 @@ def _alike(
     def keyed(traits: pd.DataFrame, wanted: Bools) -> pd.Series:
         for name in NEEDED.intersection(keys):
             wanted = wanted & (traits[name].to_numpy() != UNKNOWN)
-        key = np.zeros(wanted.sum(), np.uint64)
-        for name in keys:
-            key = pd.util.hash_array(key * np.uint64(3) + traits[name].to_numpy()[wanted].astype(np.uint64))
+        key = row_hashes([traits[name].to_numpy()[wanted] for name in keys])
         return pd.Series(key, np.flatnonzero(wanted))
 
     def table(traits: pd.DataFrame, key: pd.Series) -> pd.DataFrame:
