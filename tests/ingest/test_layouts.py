@@ -369,3 +369,16 @@ def test_sites_own_download_gives_the_same_figures(project):
     again = project.tables("site/data/ledger.csv")
     assert left_out(first).keys() >= {"duplicate", "unreadable"}
     assert [name for name in first if first[name] != again[name]] == []
+
+
+def test_list_of_three_chances_in_json(project):
+    games = [{"model_p": chances, "result": "H"} for chances in ([0.5, 0.3, 0.2], [0.2, 0.25, 0.55])]
+    message = project.error("report", project.write("l.json", json.dumps(games)))
+    assert project.tables("l.json", *pasted(message))["scores"][0]["brier"] == pytest.approx(
+        (0.38 + 1.005) / 2
+    )
+
+
+def test_likeliest_score_is_not_offered_as_the_result(project):
+    run = project.ok("report", project.write("l.csv", "home,away,p_home,most_likely_score\nAsh,Elm,.6,1-0\n"))
+    assert "1 not settled" in run.err and not pasted(run.err)

@@ -120,7 +120,12 @@ def _check_lone_chance(record: TrackRecord) -> None:
 def _as_yes_or_no(record: TrackRecord) -> Way:
     """Such rows name no match, so their results must be beside them."""
     of = record.labels.of
-    if record.labels.prefix or not of.keys() & f.RESULT_COLUMNS or not of.keys() & {"p_pick", "p_home"}:
+    if (
+        record.labels.prefix
+        or "p_draw" in of
+        or not of.keys() & f.RESULT_COLUMNS
+        or not of.keys() & {"p_pick", "p_home"}
+    ):
         return {}
     if "p_pick" in of:
         return {"p_yes": of["p_pick"]}

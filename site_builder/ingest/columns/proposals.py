@@ -30,7 +30,7 @@ def forecast_ways(layout: Layout) -> list[Way]:
     """Where several models each have their columns, the first way reads them all."""
     chances = {} if layout.has_any(*CHANCES) else _sided_chances(layout)
     margins = {} if layout.has_any(*MARGINS) else _margins(layout)
-    if not (chances or layout.has_any(*CHANCES)) and layout.spare(CHANCE) and (sets := three_chances(layout)):
+    if not (chances or layout.has_any(*CHANCES)) and (sets := three_chances(layout)):
         chances = {"": sets[0]}
     sideless = {} if chances or layout.has_any(*CHANCES) else _sideless_chances(layout)
     chances |= {tag: ways[0] for tag, ways in sideless.items()}
@@ -87,7 +87,8 @@ def result_ways(layout: Layout) -> list[Way]:
     # A winner with a model's name, beside that model's mark of right or wrong, is its pick.
     graded = {one.tag: one for one in layout.spare("pick_won") if one.tag}
     for field in ("score", "actual_margin", "outcome", "away_won"):
-        ways += [{field: layout.name_of(one.column)} for one in layout.spare(field) if one.tag not in graded]
+        spare = [one for one in layout.spare(field) if one.tag not in graded and not _may_be_a_tip(one)]
+        ways += [{field: layout.name_of(one.column)} for one in spare]
     if graded.keys() & layout.models.keys() and not layout.mentions("draw", "spread"):
         marks = [*graded.values(), *(replace(one, field="pick") for one in layout.spare("pick", "outcome"))]
         ways.append(
@@ -135,6 +136,11 @@ def _by_tag(layout: Layout, candidates: Iterable[Candidate]) -> dict[str, Way]:
     for one in sorted(candidates, key=lambda one: one.column):
         ways.setdefault(one.tag, {}).setdefault(one.field, layout.name_of(one.column))
     return dict(ways)
+
+
+def _may_be_a_tip(one: Candidate) -> bool:
+    """A `most_likely_score` or an `elo_winner` does not say that it is what happened."""
+    return bool(one.tag) and one.field != "actual_margin" and not one.name.says & {"actual", "result"}
 
 
 def _is_named_a_chance(one: Candidate) -> bool:

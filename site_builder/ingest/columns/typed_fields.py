@@ -52,7 +52,7 @@ def _read(layout: Layout, field: str, column: int) -> dict[str, Any]:
     if field in f.TEXT_FIELDS:
         return {field: read_text(sheet, column, layout.preset.stages if field == "stage" else {})}
     if field in ("outcome", "pick"):
-        return {field: _read_side(layout, column)}
+        return {field: _read_side(layout, field, column)}
     if field in ("pick_won", "away_won"):
         flags = parse_flags(sheet, column)
         sheet.mark_unreadable(
@@ -68,11 +68,13 @@ def _read(layout: Layout, field: str, column: int) -> dict[str, Any]:
     return {field: read_numbers(sheet, column, NOT_PLAYED_WORDS if field in f.RESULT_COLUMNS else ())}
 
 
-def _read_side(layout: Layout, column: int) -> Floats:
+def _read_side(layout: Layout, field: str, column: int) -> Floats:
     sheet = layout.sheet
     if "sign" in looks_of(sheet, column):
         return f.DRAW - parse_numbers(sheet, column)[0]
     sides, unknown = parse_side(sheet, column, layout.sides)
     problem = "is not an outcome. Use home, draw or away, or the name of one of the teams."
-    sheet.mark_unreadable(unknown, column, problem)
+    # Beside the scores, a word such as "undecided" costs nothing.
+    if not (field == "outcome" and layout.has("home_score") and layout.is_guessed(field)):
+        sheet.mark_unreadable(unknown, column, problem)
     return sides

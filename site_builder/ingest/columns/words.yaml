@@ -37,7 +37,7 @@ stamp: timestamp ts
 made: created generated logged run issued made recommended
 status: status state estado
 done: completed complete finished played resolved settled graded
-filler: the of a s is was to for in flag value y yes su
+filler: did if the of a s is was to for in flag value y yes su
 # What rules a column out as the forecast or the result of a whole game.
 other: edge ev error err abs absolute resid residual delta gap cover covered covers ats over under ou or no
   not dnb double half halftime ht fh quarter period inning innings first set sets map rank ranking seed last

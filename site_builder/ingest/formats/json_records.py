@@ -128,8 +128,18 @@ def _columns(
         if dict in set(map(type, values)):
             inner = [value if isinstance(value, dict) else {} for value in values]
             yield from _columns(inner, known, rare, f"{prefix}{key}.")
+        elif _are_triples(values):
+            for place, name in enumerate(("i", "ii", "iii")):
+                yield f"{prefix}{key}.{name}", [value and value[place] for value in values]
         else:
             yield prefix + key, values
+
+
+def _are_triples(values: list[Any]) -> bool:
+    """Lists of three plain values, such as the chances of a win, a draw and a loss."""
+    filled = (value for value in values if value is not None)
+    is_triple = (isinstance(one, list) and len(one) == 3 and isinstance(one[0], str) for one in filled)
+    return next(is_triple, False) and all(is_triple)
 
 
 def _inner_lists(columns: Columns, outer: set[str], known: Collection[str]) -> list[str]:
