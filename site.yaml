@@ -1,5 +1,6 @@
 # Settings for the example site. A project of your own starts with `site-builder init`.
 title: Example forecast report
+group_by: conference
 notes:
   Simulated basketball: >-
     Simulated data. The teams, games, forecasts and odds were made up by a seeded script, which gave the

@@ -37,6 +37,8 @@ METRIC_TITLES = {"rmse": "RMSE of the margin", "sd_z": "sd(z)", "log_loss": "Log
 OUTCOME_MARKS = {"home": (ACCENT, "circle"), "away": (SECOND, "triangle-up"), "draw": (INK, "square")}
 OUTCOME_NAMES = {"home": "First side. ", "away": "Second side. ", "draw": "Draw. "}
 MAX_TEAMS = 12
+# A point of fewer games would stretch the axis and say nothing.
+FEWEST_DRAWN = 5
 MAX_MARKED_POINTS = 60
 CUTOFF_TITLE = "Games played by the less experienced side"
 
@@ -51,6 +53,7 @@ def sd_z(buckets: Rows, cumulative: Rows, gates: Rows) -> Drawing:
 
 def _through_season(buckets: Rows, cumulative: Rows, column: str, gate: int | None, label: str) -> Drawing:
     def points(rows: Rows, key: str, says: str) -> Rows:
+        rows = [row for row in with_numbers(rows, column) if row[key] is not None]
         return [
             {
                 "x": row[key],
@@ -58,8 +61,7 @@ def _through_season(buckets: Rows, cumulative: Rows, column: str, gate: int | No
                 "note": f"{says.format(row[key])}{'+' * row.get('pooled', 0)}: "
                 f"{row[column]:.3f} in {row['n']:,} games",
             }
-            for row in with_numbers(rows, column)
-            if row[key] is not None
+            for row in [row for row in rows if row["n"] >= FEWEST_DRAWN] or rows
         ]
 
     thin, bold = points(buckets, "games_played", "gp {}"), points(cumulative, "cutoff", "gp ≥ {}")
@@ -164,6 +166,7 @@ def _binned(bins: list[tuple[str, str, dict[str, Any]]]) -> Drawing:
                 "y": row["observed"],
                 "low": row["observed_low"],
                 "high": row["observed_high"],
+                "weight": 0.3 if row["status"] == "too_few_games" else 1,
                 "note": f"{name}Given {row['mean_forecast']:.1%}, "
                 f"happened {row['observed']:.1%} of {row['n']:,} times",
             }
@@ -178,8 +181,9 @@ def _reliability(*outcomes: str) -> alt.LayerChart:
     layers = [line([{"x": 0, "y": 0}, {"x": 1, "y": 1}], x, y, MUTED, 1, strokeDash=DASHED)]
     for outcome in outcomes:
         colour, shape = OUTCOME_MARKS[outcome]
-        bars = base(outcome).mark_rule(color=colour, strokeWidth=1.5, opacity=0.55, aria=False)
-        layers += [bars.encode(x=x, y="low:Q", y2="high:Q"), dots(outcome, x, y, colour, 110, shape=shape)]
+        bars = base(outcome).mark_rule(color=colour, strokeWidth=1.5, strokeOpacity=0.55, aria=False)
+        marks = bars.encode(x=x, y="low:Q", y2="high:Q"), dots(outcome, x, y, colour, 110, shape=shape)
+        layers += [one.encode(opacity=alt.Opacity("weight:Q", scale=None)) for one in marks]
     return finish(*layers, height=420, left=58)
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from site_builder.project.settings import GateRules
+from site_builder.report.discretion import FEWEST_POOLED
 from site_builder.report.rows import Declared, TypedRow
 from site_builder.schema.fields import MARKET_MODEL
 from site_builder.scoring.games import Games, Slice
@@ -37,6 +38,11 @@ class Draft:
     @property
     def is_market(self) -> bool:
         return self.of.model == MARKET_MODEL
+
+    @cached_property
+    def fewest_games(self) -> int:
+        """That a published figure may be of. Where the model is the market, each is made from lines."""
+        return FEWEST_POOLED if self.of.settled.pick(self.games.withheld).any() else 1
 
     @cached_property
     def upcoming(self) -> Scored:

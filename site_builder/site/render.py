@@ -136,7 +136,7 @@ class _Site:
             "site": self.appearance,
             "root": root,
             "view": view,
-            "views": self.views,
+            "views": [*self.leaders.values()] if page.each_competition else self.views,
             "figures": self._figures,
             "glossary": self.sources.glossary,
             "ledger_parts": self.ledger_parts,

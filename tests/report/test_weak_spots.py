@@ -194,3 +194,10 @@ def test_a_group_with_chances_but_no_margins_is_tested_on_its_chances():
     assert (spot["subject"], spot["metric"], spot["evidence"]) == ("C7", "chance_bias", "clear")
     assert spot["estimate"] == pytest.approx((own["p_home"] - (own["actual_margin"] > 0)).mean())
     assert report["breakdowns"].dropna(subset="drawn")["group"].tolist() == ["C7"]
+
+
+def test_a_row_of_one_game_does_not_give_away_a_withheld_line():
+    games = season(np.random.default_rng(26), 300, 10).drop(columns=["pred_margin", "margin_sigma"])
+    played = np.where(games.index == 299, 30, 6)
+    rows = report_of(games.assign(home_games_played=played, away_games_played=played))["cumulative"]
+    assert rows["rmse"].notna().tolist() == (rows["n"] == 300).tolist() and 1 in rows["n"].tolist()

@@ -118,3 +118,11 @@ def test_a_link_to_a_section_that_the_data_leaves_out_goes_to_the_top_of_its_pag
     assert [link.get("href") for link in parse("site/essay.html").findall(".//main//a")] == ["other.html"] * 2
     project.write("content/essay.md", "[A](other.html#latre) [B](essay.html#included)")
     assert project.error("build", "games.csv").count("goes to an anchor") == 2
+
+
+def test_a_projects_frame_may_link_to_the_same_page_in_every_view(project):
+    links = '{% for other in views %}<a href="{{ root }}{{ other.folder }}{{ page.url }}">A</a>{% endfor %}'
+    project.write("templates/page.html", "{% if page.each_model %}" + links + "{% endif %}{{ body }}")
+    project.ok("build", project.write("l.csv", "model,pred_margin,actual_margin\na,3,7\nb,-2,1\n"))
+    assert project.read("site/ledger.html").count('ledger.html">A') == 2
+    assert project.read("site/games.html").count('games.html">A') == 1

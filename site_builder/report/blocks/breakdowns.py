@@ -61,8 +61,7 @@ class _Record:
 
     def __init__(self, draft: Draft) -> None:
         self.games, self.leans, pairs = draft.of.settled, leans_of(draft.of.settled), draft.against_market
-        # Where the model is the market, each of its figures is made from lines.
-        self.fewest = FEWEST_POOLED if self.games.pick(draft.games.withheld).any() else 1
+        self.fewest = draft.fewest_games
         # One about the result, if there is any, and then the one with most games.
         self.market = max(pairs, key=lambda one: (one in ("moneyline", "spread"), pairs[one].n), default=None)
         self.paired = pairs[self.market] if self.market else None

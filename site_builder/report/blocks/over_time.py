@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from site_builder.report.discretion import FEWEST_POOLED
 from site_builder.report.draft import Draft
 from site_builder.report.rows import TypedRow, table
 from site_builder.report.verdicts import Evidence, Rule, Verdict
@@ -62,8 +61,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         evidence=TREND.weigh(move),
     )
     if known.any():
-        fewest = FEWEST_POOLED if games.pick(draft.games.withheld).any() else 1
-        yield from _over_time(games.take(known), metric, fewest)
+        yield from _over_time(games.take(known), metric, draft.fewest_games)
 
 
 def _over_time(games: Scored, metric: str, fewest: int) -> Iterator[Period]:

@@ -114,11 +114,11 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     season, floor = _Season.of(draft.of.above_floor), draft.of.floor
     cutoffs = [floor, *(cutoff for cutoff in draft.games.scoring.cutoffs if cutoff > floor)]
     cumulative = [
-        Cumulative(cutoff=cutoff, **stretch(summary))
+        Cumulative(cutoff=cutoff, **_stretch(summary, draft))
         for cutoff, summary in summarise(season.games, {at: season.between(at) for at in cutoffs}).items()
     ]
     buckets = [
-        Bucket(games_played=None if played == UNKNOWN else played, pooled=pooled, **stretch(summary))
+        Bucket(games_played=None if played == UNKNOWN else played, pooled=pooled, **_stretch(summary, draft))
         for (played, pooled), summary in summarise(season.games, _buckets(season.played)).items()
     ]
     judged = [row for row in buckets if row.status in (*IS_OFF, Verdict.NOT_MEASURABLY_OFF)]
@@ -128,7 +128,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     played = draft.of.settled.games_played
     parts = summarise(draft.of.settled, {"early": played < EARLY_GAMES, "later": played >= EARLY_GAMES})
     if len(parts) == 2:
-        yield from (SeasonPart(part=part, **stretch(summary)) for part, summary in parts.items())
+        yield from (SeasonPart(part=part, **_stretch(summary, draft)) for part, summary in parts.items())
     yield Gates(
         **_mean_gate(season, cumulative),
         **_sigma_gate(season, cumulative),
@@ -142,10 +142,13 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     )
 
 
-def stretch(summary: Summary) -> Row:
+def _stretch(summary: Summary, draft: Draft) -> Row:
     """The fields of `Stretch`."""
     sd_z = summary.interval("sd_z")
-    figures = {name: summary.value(name) for name in ("rmse", "bias", "brier", "log_loss")}
+    is_shown = summary.n >= draft.fewest_games
+    figures = {
+        name: summary.value(name) if is_shown else np.nan for name in ("rmse", "bias", "brier", "log_loss")
+    }
     return figures | {
         "n": summary.n,
         "sd_z": sd_z,

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from site_builder.report.discretion import FEWEST_POOLED
 from site_builder.report.draft import Draft
 from site_builder.report.rows import NO_INTERVAL, TypedRow, table
 from site_builder.report.verdicts import (
@@ -55,7 +54,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     records = _records(games, home, len(names)) + _records(games, away, len(names))[:, ::-1]
     playing = np.flatnonzero(records.any(axis=1))
     means = means.take(playing)
-    hidden = (means.n < FEWEST_POOLED) & games.pick(draft.games.withheld).any()
+    hidden = means.n < draft.fewest_games
     tried = int(np.count_nonzero(means.n >= MIN_GAMES_FOR_VERDICT))
     evidence = weigh_search(np.where(hidden, 0, np.abs(means.z)), means.n, tried)
     rule = TEAM_BIAS if is_sided else TOTAL_BIAS

@@ -34,7 +34,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         return
     for season, summary in [*summarise(cup, "season").items(), ("pooled", Summary(cup))]:
         for line in summary.games.lines:
-            if not (known := ~np.isnan(line.error)).any():
+            if (known := ~np.isnan(line.error)).sum() < draft.fewest_games:
                 continue
             error, sigma = line.error[known], line.sigma[known]
             row = TournamentGames(
