@@ -19,16 +19,22 @@ from site_builder.stats import Bools, Ints
 TOLERANCE = 1e-9
 
 
-def align(before: Record, after: Record, partner: Ints | None = None) -> tuple[pd.DataFrame, list[Rename]]:
+def align(
+    before: Record, after: Record, partner: Ints | None = None, skip: Bools | None = None
+) -> tuple[pd.DataFrame, list[Rename]]:
     """Columns end in `_before` and `_after`, and a flag says each thing that can become of a forecast.
 
-    `partner` gives each later match's earlier number, where that is known.
+    `partner` gives each later match's earlier number, where that is known. `skip` marks the earlier
+    matches that are known to be unchanged.
     """
     old, new = comparable_ledgers(before.games.ledger, after.games.ledger)
     if partner is None:
         partner = pair_matches(old, new)
     n_old = old["match"].max() + 1
     new["match"] = np.where(partner >= 0, partner, n_old + np.arange(len(partner)))[new["match"]]
+    if skip is not None:
+        is_wanted = np.append(~skip[:n_old], np.ones(len(partner), bool))
+        old, new = (ledger[is_wanted[ledger["match"]]] for ledger in (old, new))
     old = turned(old, turned_matches(old, new, n_old + len(partner))[old["match"]])
     old, renames = with_new_names(old, new)
     pairs = _side_by_side(_standing(old, before.games), _standing(new, after.games))
@@ -84,21 +90,21 @@ def _is_misdated(kickoff: pd.Series, is_late: pd.Series, before: Record, after: 
 
 def _standing(ledger: pd.DataFrame, games: Games) -> pd.DataFrame:
     """The forecast that counts for each model and match, with its `row` in the ledger."""
-    status = games.ledger["status"]
-    is_void = status.isin([f.CANCELLED, f.DECIDED_AFTER_DRAW]) & (f.has_forecast(ledger) | games.withheld)
+    status, withheld = games.ledger["status"][ledger.index], games.withheld[ledger.index]
+    is_void = status.isin([f.CANCELLED, f.DECIDED_AFTER_DRAW]) & (f.has_forecast(ledger) | withheld)
     margin = f.margin_of(ledger)
     table = ledger[
         ["match", "match_id", *f.FORECAST_FIELDS, *f.question_fields(ledger), "home_score", "away_score"]
     ].assign(
         **{key: ledger[key] for key in ("competition", "model", "home", "away")},
         margin=margin,
-        outcome=ledger["outcome"].fillna(pd.Series(f.outcome_of(ledger))),
+        outcome=ledger["outcome"].fillna(pd.Series(f.outcome_of(ledger), ledger.index)),
         overtime=ledger["overtime"].fillna(0),
-        withheld=games.withheld,
+        withheld=withheld,
         first_sealed=ledger["first_sealed"],
         kickoff=f.latest(ledger, "kickoff"),
         issued_on=np.where(ledger["issued_at_is_date"], f.latest(ledger, "issued_at"), f.NO_TIME),
-        row=np.arange(len(ledger)),
+        row=ledger.index,
     )
     return table[(status >= NOT_SETTLED) | is_void].drop_duplicates(["match", "model"], keep="last")
 

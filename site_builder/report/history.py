@@ -134,15 +134,14 @@ def settings_changed(since: Manifest | None, scoring: Scoring) -> tuple[SettingC
 
 def headline(tables: Tables) -> tuple[Headline, ...]:
     """The few figures that a manifest keeps for the history page."""
-    models = {(row["competition"], row["model"]) for row in tables["summary"]}
     clear: dict[tuple[str, str], list[tuple[str, str | None, str]]] = {}
     # Not by rank, which changes from day to day.
     for row in sorted(tables["findings"], key=lambda row: (row["topic"], row["subject"] or "")):
         if row["evidence"] == "clear":
             found = (row["topic"], row["subject"], row["verdict"])
             clear.setdefault((row["competition"], row["model"]), []).append(found)
+    scores = {(row["competition"], row["model"]): row for row in tables["scores"]}
     return tuple(
         Headline(*owner, **{name: row[name] for name in FIGURES}, findings=tuple(clear.get(owner, ())))
-        for row in tables["scores"]
-        if (owner := (row["competition"], row["model"])) in models
+        for owner, row in scores.items()
     )

@@ -1,21 +1,22 @@
 """A draft's manifest: its figures, and an audit of what it changes."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from datetime import datetime
 
 import msgspec
 import numpy as np
 import pandas as pd
 
-from site_builder.diff import Record, audit, edition_of
+from site_builder.diff import Record, audit
 from site_builder.diff.forecasts import align, count_games
 from site_builder.errors import InputError, quietly
 from site_builder.project.disk import content_hash
 from site_builder.project.settings import Scoring
+from site_builder.report.assemble import headline_tables
 from site_builder.report.blocks.commitments import verdicts, why_never_judged
 from site_builder.report.history import headline, sealed_settings, settings_changed, totals
-from site_builder.schema.dataset import one_row_a_match
-from site_builder.scoring.games import join_games
+from site_builder.scoring.games import Games, join_games
 from site_builder.sealing.carry.forward import Carried
 from site_builder.sealing.draft import Draft
 from site_builder.snapshot import Snapshot
@@ -30,7 +31,7 @@ from site_builder.snapshot.manifest import (
     id_of,
     new_names,
 )
-from site_builder.snapshot.preregistration import PREREGISTRATION
+from site_builder.snapshot.preregistration import PREREGISTRATION, Preregistration
 
 MOST_SUGGESTIONS = 40
 # These say only how today's files compare with the record, and would be counted again each day.
@@ -48,16 +49,16 @@ class _Audit:
 
 def account_of(draft: Draft, files: dict[str, bytes], scoring: Scoring) -> Manifest:
     snapshot, sealed, previous, carried = draft.snapshot, draft.sealed, draft.previous, draft.carried
-    edition, own_id = edition_of(snapshot, scoring), id_of(draft.time)
-    figures = headline(edition.report["tables"])
+    games, own_id = join_games(snapshot.dataset, scoring), id_of(draft.time)
+    figures = headline(headline_tables(snapshot, games))
     found = _Audit()
     if sealed and carried:
-        after = replace(edition.record, backdated=draft.backdated)
+        after = _record(games, draft.time, draft.backdated, snapshot.preregistration)
         found = _audit(draft, sealed, carried, after, figures)
 
     promised_at = previous.preregistered_at if previous and not found.counts[audit.PROMISE_CHANGED] else None
     if snapshot.preregistration and not promised_at:
-        if reason := why_never_judged(edition.games, snapshot.preregistration):
+        if reason := why_never_judged(games, snapshot.preregistration):
             raise InputError(
                 f"{PREREGISTRATION}: {reason} Nothing was sealed, since it could never be judged."
             )
@@ -84,9 +85,13 @@ def account_of(draft: Draft, files: dict[str, bytes], scoring: Scoring) -> Manif
         suggested_aliases=dict(list(snapshot.dataset.suggested_aliases.items())[:MOST_SUGGESTIONS]),
         totals=dict(totals(sealed.history if sealed else ()) + found.counts + lasting),
         amendments=(previous.amendments if previous else ()) + found.amendments,
-        verdicts=verdicts(edition.games, snapshot, own_id),
+        verdicts=verdicts(games, snapshot, own_id),
         former_models=draft.former_models,
     )
+
+
+def _record(games: Games, time: datetime, backdated: bool, promise: Preregistration | None) -> Record:
+    return Record(games, np.datetime64(time, "us"), backdated, promise.terms() if promise else None)
 
 
 def _audit(
@@ -97,16 +102,14 @@ def _audit(
     promise = sealed.preregistration and sealed.preregistration.renamed(new_names(carried.renames, "model"))
     with quietly():
         games = join_games(carried.before, scoring)
-    before = Record(
-        games, np.datetime64(previous.time, "us"), previous.backdated, promise.terms() if promise else None
-    )
-    pairs, _ = align(before, after, one_row_a_match(draft.snapshot.dataset.ledger)[SEALED_MATCH].to_numpy())
+    before = _record(games, previous.time, previous.backdated, promise)
+    partner = after.games.matches[SEALED_MATCH].to_numpy()
+    pairs, _ = align(before, after, partner, None if draft.drops else carried.untouched)
     amendments: tuple[Amendment, ...] = ()
     if draft.reason and draft.unamended:
         pairs = _with_real_starts(pairs, carried)
         with quietly():
-            unamended = edition_of(replace(draft.snapshot, dataset=draft.unamended), scoring)
-        was = headline(unamended.report["tables"])
+            was = headline(headline_tables(draft.snapshot, join_games(draft.unamended, scoring)))
         amendment = Amendment(
             id=id_of(draft.time),
             reason=draft.reason,

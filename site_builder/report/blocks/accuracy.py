@@ -42,7 +42,7 @@ class Baseline(Comparison, kw_only=True):
     other_score: float
 
 
-def rows(draft: Draft) -> Iterator[TypedRow]:
+def headline_rows(draft: Draft) -> Iterator[TypedRow]:
     games, three_way = draft.of.settled, draft.of.three_way
     overall = Summary(games)
     found = {name: overall.interval(name) for name in ("log_loss", "brier", "crps", "rmse", "bias", "sd_z")}
@@ -55,6 +55,11 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         mae=overall.value("mae"),
         **found,
     )
+
+
+def rows(draft: Draft) -> Iterator[TypedRow]:
+    games, three_way = draft.of.settled, draft.of.three_way
+    yield from headline_rows(draft)
     baselines: dict[str, tuple[Floats, Floats | None]] = {
         "uniform": (scores.uniform(games.chances), None),
         "base_rate": (base_rate(games), base_rate_error(games.spread)),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -113,10 +114,7 @@ class _Season:
 def rows(draft: Draft) -> Iterator[TypedRow]:
     season, floor = _Season.of(draft.of.above_floor), draft.of.floor
     cutoffs = [floor, *(cutoff for cutoff in draft.games.scoring.cutoffs if cutoff > floor)]
-    cumulative = [
-        Cumulative(cutoff=cutoff, **_stretch(summary, draft))
-        for cutoff, summary in summarise(season.games, {at: season.between(at) for at in cutoffs}).items()
-    ]
+    cumulative = _cumulative(season, cutoffs, draft)
     buckets = [
         Bucket(games_played=None if played == UNKNOWN else played, pooled=pooled, **_stretch(summary, draft))
         for (played, pooled), summary in summarise(season.games, _buckets(season.played)).items()
@@ -124,11 +122,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     judged = [row for row in buckets if row.status in (*IS_OFF, Verdict.NOT_MEASURABLY_OFF)]
     overall = Summary(season.games)
     bias = overall.interval("bias")
-    yield from (*cumulative, *buckets)
-    played = draft.of.settled.games_played
-    parts = summarise(draft.of.settled, {"early": played < EARLY_GAMES, "later": played >= EARLY_GAMES})
-    if len(parts) == 2:
-        yield from (SeasonPart(part=part, **_stretch(summary, draft)) for part, summary in parts.items())
+    yield from (*cumulative, *buckets, *_parts(draft))
     yield Gates(
         **_mean_gate(season, cumulative),
         **_sigma_gate(season, cumulative),
@@ -140,6 +134,24 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         buckets_off=sum(row.status in IS_OFF for row in judged),
         buckets_off_by_chance=ALPHA * len(judged),
     )
+
+
+def headline_rows(draft: Draft) -> Iterator[TypedRow]:
+    """Those that the findings on σ rest on."""
+    yield from _cumulative(_Season.of(draft.of.above_floor), [draft.of.floor], draft)
+    yield from islice(_parts(draft), 1)
+
+
+def _cumulative(season: _Season, cutoffs: list[int], draft: Draft) -> list[Cumulative]:
+    summaries = summarise(season.games, {at: season.between(at) for at in cutoffs})
+    return [Cumulative(cutoff=cutoff, **_stretch(summary, draft)) for cutoff, summary in summaries.items()]
+
+
+def _parts(draft: Draft) -> Iterator[SeasonPart]:
+    played = draft.of.settled.games_played
+    parts = summarise(draft.of.settled, {"early": played < EARLY_GAMES, "later": played >= EARLY_GAMES})
+    if len(parts) == 2:
+        yield from (SeasonPart(part=part, **_stretch(summary, draft)) for part, summary in parts.items())
 
 
 def _stretch(summary: Summary, draft: Draft) -> Row:

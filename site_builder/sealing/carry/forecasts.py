@@ -59,7 +59,7 @@ def carried_rows(
         superseded=int((is_update & (twin < 0)).sum()),
         carried=int((is_old & can_count & ~in_slot(~is_old & has_forecast)).sum()),
     )
-    return _without_stand_ins(rows[np.where(is_old, keep_old, keep_new)], has_forecast.any()), counts
+    return rows[np.where(is_old, keep_old, keep_new)], counts
 
 
 def _twins(keys: pd.DataFrame, is_old: Bools, can_count: Bools, has_forecast: Bools) -> Ints:
@@ -93,7 +93,7 @@ def _with_twins_details(rows: pd.DataFrame, twin: Ints) -> pd.DataFrame:
     return rows.assign(**labels, rezoned_issue=np.where(is_rezoned, issued[twin], issued))
 
 
-def _without_stand_ins(rows: pd.DataFrame, has_forecasts: bool) -> pd.DataFrame:
+def without_stand_ins(rows: pd.DataFrame, has_forecasts: bool) -> pd.DataFrame:
     """A row that only brought a match's result is not needed beside that match's forecasts."""
     rows = rows[rows[SEALED_MATCH].isna() | ~rows["match"].isin(rows["match"][rows["is_sealed"]])]
     is_bare = (rows["model"] == f.MARKET_MODEL) & ~f.has_any(rows, f.FORECAST_FIELDS) & has_forecasts

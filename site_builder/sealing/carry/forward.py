@@ -12,9 +12,10 @@ from site_builder.ingest.matching.join import turned
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset
 from site_builder.sealing.carry.absent_matches import with_distinct_ids
-from site_builder.sealing.carry.forecasts import carried_rows
+from site_builder.sealing.carry.forecasts import carried_rows, without_stand_ins
 from site_builder.sealing.carry.match_facts import Rules, has_started, with_agreed_facts
 from site_builder.sealing.carry.quotes import carried_quotes
+from site_builder.sealing.carry.untouched import untouched_matches
 from site_builder.snapshot.datasets import (
     SEALED_MATCH,
     comparable,
@@ -35,9 +36,10 @@ class Carried:
     """`dataset.ledger` has `sealed_match`: each row's match in `before`, or −1."""
 
     dataset: Dataset
-    # What was sealed, under today's names, and which of its matches have started.
+    # What was sealed, under today's names, and which of its matches have started, or are as they were.
     before: Dataset
     started: Bools
+    untouched: Bools
     renames: list[Rename] = field(default_factory=list)
     counts: Counter[str] = field(default_factory=Counter)
 
@@ -64,8 +66,8 @@ def carry_forward(sealed: Dataset, today: Dataset, rules: Rules) -> Carried:
     old, renames = with_new_names(old, new[new[SEALED_MATCH].isna()])
     before = replace(sealed, ledger=old, quotes=old_quotes)
 
-    rows, counts = carried_rows(old, new, locked, rules.amend)
-    rows, of_facts = with_agreed_facts(rows, old, new, started, locked, rules.zone_changed)
+    untouched = untouched_matches(old, new, len(started))
+    rows, counts = _merged(old, new, untouched, started, locked, rules)
     rows = with_distinct_ids(rows, gives_way=~rows["match"].isin(new["match"]).to_numpy())
     # Odds may be sealed before their match is forecast.
     is_loose = old_quotes["match"].to_numpy() < 0
@@ -74,7 +76,25 @@ def carry_forward(sealed: Dataset, today: Dataset, rules: Rules) -> Carried:
     quotes, of_quotes = carried_quotes(old_quotes, new_quotes, started, rules.zone_changed)
     rows[SEALED_MATCH] = rows["match"].where(rows["match"] < n_sealed, -1)
     dataset = in_order(replace(today, ledger=rows, quotes=quotes))
-    return Carried(dataset, before, started, renames, counts + of_facts + of_quotes)
+    return Carried(dataset, before, started, untouched, renames, counts + of_quotes)
+
+
+def _merged(
+    old: pd.DataFrame, new: pd.DataFrame, untouched: Bools, started: Bools, locked: Bools, rules: Rules
+) -> tuple[pd.DataFrame, Counter[str]]:
+    """The ledger that the two make. The matches that need any work are numbered afresh for it."""
+    kept, busy, place = old[untouched[old["match"]]], np.flatnonzero(~untouched), (~untouched).cumsum() - 1
+    is_absent = np.bincount(new["match"], minlength=len(untouched)) == 0
+    has_forecasts = any(f.has_forecast(ledger).any() for ledger in (old, new))
+    old, new = (
+        ledger[~untouched[ledger["match"]]].assign(match=lambda rows: place[rows["match"]])
+        for ledger in (old, new)
+    )
+    rows, counts = carried_rows(old, new, locked[busy], rules.amend)
+    rows = without_stand_ins(rows, has_forecasts)
+    rows, of_facts = with_agreed_facts(rows, old, new, started[busy], locked[busy], rules.zone_changed)
+    counts += of_facts + Counter(carried=int(is_absent[kept["match"]].sum()))
+    return pd.concat([kept, rows.assign(match=busy[rows["match"]])], ignore_index=True), counts
 
 
 def _with_learned_names(sealed: Dataset, names: Mapping[str, str]) -> Dataset:

@@ -26,8 +26,10 @@ TELLING = [
 def forecast_codes(*ledgers: pd.DataFrame) -> Ints:
     """For the rows of one after another: equal where the forecasts are, and `UNKNOWN` where there is none."""
     fields = [*f.FORECAST_FIELDS, *f.question_fields(ledgers[0])]
-    values = [np.concatenate([ledger[name] for ledger in ledgers]).round(DIGITS) for name in fields]
-    return np.where(np.isnan(values).all(axis=0), UNKNOWN, _codes(values))
+    is_given = np.concatenate([f.has_any(ledger, fields) for ledger in ledgers])
+    used = [name for name in fields if any(ledger[name].notna().any() for ledger in ledgers)] or fields[:1]
+    values = [np.concatenate([ledger[name] for ledger in ledgers]).round(DIGITS) for name in used]
+    return np.where(is_given, _codes(values), UNKNOWN)
 
 
 def _codes(columns: Sequence[np.ndarray]) -> Ints:

@@ -70,6 +70,8 @@ def _pair_rescheduled(rounds: "_Rounds", settled_since: Ints, now: np.datetime64
     """Matches with no result, whose teams meet again under a new date."""
     old, new, fixture = rounds.old, rounds.new, ("competition", "home", "away")
     is_waiting = (old["result"] == UNKNOWN) & ~old["match"].isin(settled_since)
+    if not (is_waiting & ~rounds.is_taken[old["match"]]).any():
+        return
     last_played = pd.concat([old["time"][~is_waiting], new["time"][new["result"] != UNKNOWN]]).max()
     # Even in a series, a game that later results have passed by was not played on its day.
     rounds.pair((*fixture, "forecast"), is_recent, is_waiting & (old["time"] + DAY < last_played))
@@ -99,11 +101,13 @@ class _Rounds:
         self, keys: tuple[str, ...], accept: Callable[[Likeness], Bools], among: pd.Series | bool = True
     ) -> None:
         is_free = ~self.is_taken[self.old["match"]] & np.asarray(among), self.partner[self.new["match"]] < 0
+        if not all(map(np.any, is_free)):
+            return
         old, new = _alike(self.old, self.new, is_free, keys)
         if old.empty:
             return
         proposed = _nearest(old, new)
-        ours, theirs = self.old.loc[proposed["row_old"]], self.new.loc[proposed["row_new"]]
+        ours, theirs = self.old.take(proposed["row_old"].astype(np.intp)), self.new.take(proposed["row_new"])
         pairs = likeness(ours, theirs, proposed["is_unique"].to_numpy(), self._is_covered(ours))
         found = pd.DataFrame(
             {"old": ours["match"].to_numpy(), "new": theirs["match"].to_numpy(), "gap": pairs.gap}
@@ -136,15 +140,15 @@ def _alike(
     """The free rows of each that agree in `keys` with some row of the other, and a `key` that says which."""
 
     def keyed(traits: pd.DataFrame, wanted: Bools) -> pd.Series:
+        rows = np.flatnonzero(wanted)
         for name in NEEDED.intersection(keys):
-            wanted = wanted & (traits[name].to_numpy() != UNKNOWN)
-        key = row_hashes([traits[name].to_numpy()[wanted] for name in keys])
-        return pd.Series(key, np.flatnonzero(wanted))
+            rows = rows[traits[name].to_numpy()[rows] != UNKNOWN]
+        return pd.Series(row_hashes([traits[name].to_numpy()[rows] for name in keys]), rows)
 
     def table(traits: pd.DataFrame, key: pd.Series) -> pd.DataFrame:
         match, time = (traits[name].to_numpy()[key.index] for name in ("match", "time"))
         # Halved, so that the distance from a missing time does not overflow.
-        columns = {"row": traits.index[key.index], "match": match, "time": time.view(np.int64) // 2}
+        columns = {"row": key.index, "match": match, "time": time.view(np.int64) // 2}
         return pd.DataFrame(columns | {"key": key.to_numpy()})
 
     ours, theirs = map(keyed, (old, new), is_free)
