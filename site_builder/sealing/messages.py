@@ -35,6 +35,12 @@ def tell(manifest: Manifest, draft: Draft, word: Wording) -> None:
         log.info(f"The {rename.what} {quoted(rename.before)} is now {quoted(rename.after)}.")
     if len(manifest.renames) > MOST_RENAMES:
         log.info(f"{counted(len(manifest.renames) - MOST_RENAMES, 'more name')} changed.")
+    for rename in draft.carried.possible_renames if draft.carried else ():
+        was, now = quoted(rename.before), quoted(rename.after)
+        log.warning(
+            f"Note: {now} starts a new {rename.what}, beside {was}. If they are one, "
+            f"seal the earlier files once more with {now} as their {rename.what}, which merges the two."
+        )
     for verdict in manifest.verdicts:
         if verdict.judged_at == manifest.id:
             owner = printable(f"{verdict.model} in {verdict.competition}")

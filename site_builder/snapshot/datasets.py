@@ -7,9 +7,10 @@ import numpy as np
 import pandas as pd
 
 from site_builder.ingest.matching.join import find_matches
+from site_builder.ingest.matching.learned_names import suggest_names
 from site_builder.ingest.matching.match_ids import in_order_with_quotes
 from site_builder.ingest.matching.team_names import team_speller
-from site_builder.ingest.matching.unjoined import report_misses
+from site_builder.ingest.matching.unjoined import report_names, report_quotes
 from site_builder.schema import fields as f
 from site_builder.schema.csv_form import is_label
 from site_builder.schema.dataset import Dataset, one_row_a_match
@@ -102,5 +103,7 @@ def as_format_1_was_read(dataset: Dataset, aliases: Mapping[str, str]) -> Datase
     loose = dataset.quotes[dataset.quotes["match"] < 0]
     if loose.empty:
         return dataset
-    what = f"{len(loose):,} of {len(dataset.quotes):,} quotes join no match"
-    return replace(dataset, suggested_aliases=report_misses(loose, one_row_a_match(dataset.ledger), what))
+    matches = one_row_a_match(dataset.ledger)
+    report_quotes(loose, matches, f"{len(loose):,} of {len(dataset.quotes):,} quotes join no match")
+    report_names({}, proposed := suggest_names(loose, matches))
+    return replace(dataset, suggested_aliases=proposed)

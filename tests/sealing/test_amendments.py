@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pages import page_text
-from records import as_scored, counted, games, kinds, known_at, latest, manifest, scored, seal_at
+from records import SCORES, as_scored, counted, games, kinds, known_at, latest, manifest, scored, seal_at
 
 BEFORE, AFTER, LATER, LAST = "2026-02-27T12:00", "2026-05-01T12:00", "2026-05-02T12:00", "2026-05-03T12:00"
 
@@ -153,6 +153,23 @@ def test_fired_kill_criterion_stays_fired(project, change):
         )
         assert not any(b"secret" in path.read_bytes() for path in Path("site").rglob("*") if path.is_file())
         project.ok("verify", "--site", "site")
+
+
+@pytest.mark.parametrize("checkpoint", ["{games: 10}", "{date: 2026-03-10}"])
+def test_checkpoint_is_not_passed_while_withheld_results_could_fire_it(project, checkpoint):
+    """Every other favourite loses at 99%, and the other ten win."""
+    project.write("preregistration.yaml", f"checkpoint: {checkpoint}")
+    ledger = bad_record().assign(p_home=0.99 + np.arange(20) / 1e5, home_score=[60.0, 80] * 10)
+    withheld = ledger.assign(**{name: ledger[name].mask(ledger["home_score"] < 70) for name in SCORES})
+    assert "checkpoint" not in seal_at(project, AFTER, withheld).err
+    assert "fired" in seal_at(project, LATER, ledger).err
+
+
+def test_checkpoint_is_passed_where_a_missing_result_could_not_fire_it(project):
+    project.write("preregistration.yaml", "checkpoint: {games: 10}")
+    ledger = bad_record().assign(home_score=80.0)
+    ledger.loc[3, SCORES] = np.nan
+    assert "passed" in seal_at(project, AFTER, ledger).err
 
 
 def test_infinite_verdict_is_sealed_as_such(project):

@@ -228,6 +228,26 @@ def test_playoff_games_whose_results_come_together_later_are_not_one_game_postpo
     assert (scored(), kinds()) == ([(1, 2), (2, 8), (4, -4)], [])
 
 
+@pytest.mark.parametrize("results_apart", [False, True])
+def test_series_that_opens_the_record_is_set_apart_once_its_results_come(project, results_apart):
+    ledger = pd.DataFrame({"kickoff": [f"2026-03-0{day}" for day in (1, 3, 5)], "home": "Ash", "away": "Fir"})
+    ledger = ledger.assign(pred_margin=[2, 4, 6], home_score=[78, 66, 71], away_score=70)
+    for game, day in enumerate(ledger["kickoff"]):
+        seal_at(project, f"{day}T09:00", today := ledger[game : game + 1].drop(columns=SCORES))
+    results = "--results", project.write("r.csv", ledger.drop(columns="pred_margin"))
+    seal_at(project, AFTER, *((today, *results) if results_apart else (ledger,)))
+    assert (scored(), kinds()) == (as_scored(ledger), [])
+
+
+def test_new_names_in_todays_file_alone_are_merged_as_the_terminal_says(project):
+    ledger, names = games(days=2).drop(columns="match_id"), {"competition": "Cup", "model": "elo"}
+    seal_at(project, MIDWAY, ledger[:3])
+    advice = seal_at(project, NEXT_DAY, known_at(games(days=8), NEXT_DAY)[18:].assign(**names)).err
+    assert all(f'once more with "{name}" as their {what}' in advice for what, name in names.items())
+    assert "once more" not in seal_at(project, AFTER, ledger[:3].assign(**names)).err
+    assert (counted()[list(names)].to_dict("records"), kinds()) == ([names] * 9, [])
+
+
 def test_double_header_that_only_its_scores_reveal_keeps_each_forecast_with_its_game(project):
     header = "date,home,away,pred_margin,actual_margin\n"
     seal_at(project, BEFORE, f"{header}2026-03-01,Ash,Beech,1,\n2026-03-01,Ash,Beech,2,\n")

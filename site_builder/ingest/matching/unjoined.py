@@ -8,7 +8,6 @@ import pandas as pd
 
 from site_builder.errors import printable, quoted
 from site_builder.ingest.matching.days import days_of
-from site_builder.ingest.matching.learned_names import suggest_names
 from site_builder.ingest.matching.team_names import alias_lines
 from site_builder.schema import fields as f
 from site_builder.stats import Bools
@@ -47,14 +46,6 @@ def report_quotes(missed: pd.DataFrame, matches: pd.DataFrame, summary: str) -> 
         log.info(
             f"{summary}: {_some_games(expected)}" if len(expected) else f"{summary}, being for other dates"
         )
-
-
-def report_misses(missed: pd.DataFrame, matches: pd.DataFrame, summary: str) -> dict[str, str]:
-    """For quotes whose names only `aliases` may change. Returns the aliases that it proposes."""
-    report_quotes(missed, matches, summary)
-    proposed = suggest_names(missed, matches)
-    report_names({}, proposed)
-    return proposed
 
 
 def _within_dates_of(table: pd.DataFrame, other: pd.DataFrame) -> Bools:

@@ -3,14 +3,14 @@
 from datetime import datetime, timedelta
 from enum import StrEnum, auto
 from functools import reduce
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import msgspec
 import numpy as np
 
 from site_builder.errors import InputError, quoted, suggest
 from site_builder.report.rows import TABLES, Declared, Row, TypedRow, strict, table
-from site_builder.schema.fields import MARKET_MODEL
+from site_builder.schema.fields import MARKET_MODEL, Times
 from site_builder.schema.spelling import plain
 from site_builder.scoring.games import Games, Slice
 from site_builder.scoring.paired import pair_chances
@@ -187,17 +187,18 @@ def _kill_criterion(
     """Judged once, on the games up to the checkpoint. Later games change nothing."""
     settled = champion.settled
     chances = _chances(settled)
-    paired = pair_chances(settled, _baseline(games, champion, promised.baseline), ours=chances)
+    paired = pair_chances(settled, _baseline(games, champion, promised.baseline, "settled"), ours=chances)
     counts = ~np.isnan(paired.ours)
     if promised.chosen_before:
         # The games that chose the champion cannot also test it.
         counts &= settled.time >= np.datetime64(promised.chosen_before)
     counts, reached = _to_checkpoint(champion, promised, counts, time)
     ours, theirs, times = paired.ours[counts], paired.theirs[counts], settled.time[counts]
-    ruined = bool(np.isinf(ours).any())
-    gap = np.inf if ruined else average(ours - theirs)
-    error = sd(ours - theirs).value / np.sqrt(len(ours)) if np.isfinite(gap) else np.nan
-    over_limit = ruined or bool(gap > STANDARD_ERRORS * error)
+    with np.errstate(invalid="ignore"):
+        gaps = np.where(np.isinf(ours), np.inf, ours - theirs)
+    gap, error, over_limit = _tested(gaps)
+    if reached and len(gaps) and not over_limit:
+        reached = not _missing_results_could_fire(games, champion, promised, gaps, times)
     return KillCriterion(
         status=Status.PENDING
         if not (reached and len(ours)) or champion.model == promised.baseline
@@ -218,14 +219,52 @@ def _kill_criterion(
     )
 
 
-def _baseline(games: Games, champion: Slice, name: str) -> Floats:
-    settled = champion.settled
+def _tested(gaps: Floats) -> tuple[float, float, bool]:
+    """The mean gap in log-loss, its standard error, and whether it is over the limit."""
+    if (gaps == np.inf).any():
+        return np.inf, np.nan, True
+    gap = average(gaps)
+    error = sd(gaps).value / np.sqrt(len(gaps)) if np.isfinite(gap) else np.nan
+    return gap, error, bool(gap > STANDARD_ERRORS * error)
+
+
+def _missing_results_could_fire(
+    games: Games, champion: Slice, promised: Preregistration, gaps: Floats, times: Times
+) -> bool:
+    """Were each to go the worst way for the champion. So holding back the losers' results passes nothing."""
+    waiting = champion.unsettled
+    ours, theirs, _ = scores.over_same_outcomes(
+        _chances(waiting), _baseline(games, champion, promised.baseline, "unsettled")
+    )
+    with np.errstate(divide="ignore", invalid="ignore"):
+        worst = np.fmax.reduce(np.log(theirs) - np.log(ours))
+    is_due = (
+        waiting.time < _end_of(promised.checkpoint_date)
+        if promised.checkpoint_date
+        else waiting.time <= times[-1]
+    )
+    if promised.checkpoint_stage:
+        is_due |= waiting.at_stages([promised.checkpoint_stage])
+    if promised.chosen_before:
+        is_due &= waiting.time >= np.datetime64(promised.chosen_before)
+    is_due &= ~np.isnan(worst) & np.isnan(waiting.field("called_off"))
+    order = np.argsort(np.append(waiting.time[is_due], times), kind="stable")
+    return _tested(np.append(worst[is_due], gaps)[order][: promised.checkpoint_games])[2]
+
+
+def _baseline(games: Games, champion: Slice, name: str, part: Literal["settled", "unsettled"]) -> Floats:
+    ours: Scored = getattr(champion, part)
     if name == UNIFORM:
-        return scores.uniform(_chances(settled))
+        return scores.uniform(_chances(ours))
     for rival in games.rivals(champion.competition):
         if rival.model == name:
-            return settled.aligned(rival.settled, _chances(rival.settled))
-    return settled.market_chances if name == MARKET_MODEL else np.full_like(settled.chances, np.nan)
+            return ours.aligned(theirs := getattr(rival, part), _chances(theirs))
+    return ours.market_chances if name == MARKET_MODEL else np.full_like(ours.chances, np.nan)
+
+
+def _end_of(date: datetime) -> np.datetime64:
+    """A bare date includes its day."""
+    return np.datetime64(date + timedelta(days=1) if date.time() == datetime.min.time() else date)
 
 
 def _to_checkpoint(
@@ -238,7 +277,7 @@ def _to_checkpoint(
         )
     now = np.datetime64(time or "NaT", "us")
     if date := promised.checkpoint_date:
-        end = np.datetime64(date + timedelta(days=1) if date.time() == datetime.min.time() else date)
+        end = _end_of(date)
         is_waiting = (champion.unsettled.time < end).any() and now < end + GRACE
         return counts & (played < end), bool(now >= end and not is_waiting)
     if promised.checkpoint_stage and (

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,7 @@ from site_builder.sealing.carry.absent_matches import with_distinct_ids
 from site_builder.sealing.carry.forecasts import carried_rows, without_stand_ins
 from site_builder.sealing.carry.match_facts import Rules, has_started, with_agreed_facts
 from site_builder.sealing.carry.quotes import carried_quotes
+from site_builder.sealing.carry.series import with_series_apart
 from site_builder.sealing.carry.untouched import untouched_matches
 from site_builder.snapshot.datasets import (
     SEALED_MATCH,
@@ -25,7 +26,7 @@ from site_builder.snapshot.datasets import (
     with_sides_turned,
 )
 from site_builder.snapshot.manifest import Rename
-from site_builder.snapshot.pairing.renames import with_new_names
+from site_builder.snapshot.pairing.renames import possible_renames, with_new_names
 from site_builder.snapshot.pairing.rounds import pair_matches, turned_matches
 from site_builder.snapshot.tables import TEAMS
 from site_builder.stats import Bools, Ints
@@ -40,13 +41,15 @@ class Carried:
     before: Dataset
     started: Bools
     untouched: Bools
-    renames: list[Rename] = field(default_factory=list)
-    counts: Counter[str] = field(default_factory=Counter)
+    renames: list[Rename]
+    possible_renames: list[Rename]
+    counts: Counter[str]
 
 
 def carry_forward(sealed: Dataset, today: Dataset, rules: Rules) -> Carried:
     sealed, today = comparable(_with_learned_names(sealed, today.learned_names), today)
-    old, n_sealed = sealed.ledger, sealed.ledger["match"].max() + 1
+    old = with_series_apart(sealed.ledger, today.ledger)
+    n_sealed = old["match"].max() + 1
     number, is_spare = _sealed_numbers(old, today.ledger, rules)
     new, new_quotes = (table.assign(match=number[table["match"]]) for table in (today.ledger, today.quotes))
     new = new[~is_spare].reset_index(drop=True)
@@ -76,7 +79,9 @@ def carry_forward(sealed: Dataset, today: Dataset, rules: Rules) -> Carried:
     quotes, of_quotes = carried_quotes(old_quotes, new_quotes, started, rules.zone_changed)
     rows[SEALED_MATCH] = rows["match"].where(rows["match"] < n_sealed, -1)
     dataset = in_order(replace(today, ledger=rows, quotes=quotes))
-    return Carried(dataset, before, started, untouched, renames, counts + of_quotes)
+    return Carried(
+        dataset, before, started, untouched, renames, possible_renames(old, new), counts + of_quotes
+    )
 
 
 def _merged(

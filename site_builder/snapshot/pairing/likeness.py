@@ -19,13 +19,13 @@ DIGITS = 9
 MANY = 3
 TELLING = [
     *(*f.MATCH_KEYS, "match", "id_given", "kickoff_is_date", "game_number"),
-    *(*f.RESULT_FIELDS, "called_off", "left_out"),
+    *(*f.RESULT_FIELDS, "called_off", "left_out", "was_moved"),
 ]
 
 
 def forecast_codes(*ledgers: pd.DataFrame) -> Ints:
     """For the rows of one after another: equal where the forecasts are, and `UNKNOWN` where there is none."""
-    fields = [*f.FORECAST_FIELDS, *f.question_fields(ledgers[0])]
+    fields = (*f.FORECAST_FIELDS, *f.question_fields(ledgers[0]))
     is_given = np.concatenate([f.has_any(ledger, fields) for ledger in ledgers])
     used = [name for name in fields if any(ledger[name].notna().any() for ledger in ledgers)] or fields[:1]
     values = [np.concatenate([ledger[name] for ledger in ledgers]).round(DIGITS) for name in used]
@@ -58,6 +58,7 @@ def traits_of(before: pd.DataFrame, after: pd.DataFrame) -> tuple[pd.DataFrame, 
     columns = {
         "match": rows["match"],
         "is_called_off": rows["called_off"].notna(),
+        "was_moved": rows["was_moved"],
         "counts": rows["left_out"].isna(),
         "competition": competition,
         "id": pd.factorize(rows["match_id"].where(rows["id_given"]))[0],

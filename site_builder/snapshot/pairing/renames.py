@@ -53,6 +53,17 @@ def with_new_names(old: pd.DataFrame, new: pd.DataFrame) -> tuple[pd.DataFrame, 
     return ours.drop(columns="forecast"), found
 
 
+def possible_renames(old: pd.DataFrame, new: pd.DataFrame) -> list[Rename]:
+    """A name that is new, beside the latest that the files lack. With no row in common, they stay apart."""
+    found = []
+    for what in ("competition", "model"):
+        was, now = (rows[what][f.has_forecast(rows)] for rows in (old, new))
+        gone, fresh = was[~was.isin(now.unique())], now[~now.isin(was.unique())]
+        if len(gone) and len(fresh):
+            found.append(Rename(what, gone.iloc[-1], fresh.iloc[0]))
+    return found
+
+
 def _models(old: pd.DataFrame, new: pd.DataFrame) -> dict[str, str]:
     """A model that the files no longer name, most of whose forecasts they give under another name."""
     gone = old.loc[~old["model"].isin(new["model"].unique()), ["match", "model", "forecast"]]

@@ -76,7 +76,9 @@ def _pair_rescheduled(rounds: "_Rounds", settled_since: Ints, now: np.datetime64
     # Even in a series, a game that later results have passed by was not played on its day.
     rounds.pair((*fixture, "forecast"), is_recent, is_waiting & (old["time"] + DAY < last_played))
     # One that the results have not yet reached may well have been played, as in a playoff.
-    is_unreached = (old["time"] - DAY / 2 > last_played) & ~(old["time"] > now) & ~old["is_called_off"]
+    # With no result at all to go by, a game is taken to be put off once, but not twice.
+    is_ahead = old["was_moved"] if pd.isna(last_played) else old["time"] - DAY / 2 > last_played
+    is_unreached = is_ahead & ~(old["time"] > now) & ~old["is_called_off"]
     in_series = _plays_series(old) or _plays_series(new)
     rounds.pair(fixture, lambda pair: is_rescheduled(pair, in_series), is_waiting & ~is_unreached)
     rounds.pair(fixture, lambda pair: is_rescheduled(pair, in_series | ~pair.same_forecast), is_waiting)
