@@ -19,7 +19,7 @@ from site_builder.charts.parts import (
 )
 from site_builder.errors import printable
 
-LEAD_TITLES = {"market": "Lead over the market", "base_rate": "Lead over the base rate"}
+LEAD_TITLES = {"market": "Lead over the market", "base_rate": "Lead over a simple guess"}
 GROUP_TITLES = {
     "bias": "Bias of the margin",
     "chance_bias": "Bias, in percentage points",

@@ -166,7 +166,7 @@ def _binned(bins: list[tuple[str, str, dict[str, Any]]]) -> Drawing:
                 "y": row["observed"],
                 "low": row["observed_low"],
                 "high": row["observed_high"],
-                "weight": 0.3 if row["status"] == "too_few_games" else 1,
+                "weight": 0.4 if row["status"] == "too_few_games" else 1,
                 "note": f"{name}Given {row['mean_forecast']:.1%}, "
                 f"happened {row['observed']:.1%} of {row['n']:,} times",
             }

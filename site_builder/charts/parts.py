@@ -91,18 +91,26 @@ class TimeTicks(NamedTuple):
     unit: str
     step: int
     format: str
+    # Within one day there is no tick, so the axis is named for it.
+    title: str | None = None
 
 
 def time_ticks(times: list[str]) -> TimeTicks:
     """About four, on whole years, months or days."""
-    days = (date.fromisoformat(max(times)[:10]) - date.fromisoformat(min(times)[:10])).days
+    first = date.fromisoformat(min(times)[:10])
+    days = (date.fromisoformat(max(times)[:10]) - first).days
     unit, length, style = next(scale for scale in TIME_SCALES if days >= 3 * scale[1] or scale[0] == "day")
     step = days // (4 * length) + 1
     if unit == "month":
         step = next(even for even in (1, 2, 3, 4, 6, 12) if even >= step)
-    return TimeTicks(unit, step, style)
+    return TimeTicks(unit, step, style, None if days else f"{first.day} {first:%b %Y}")
 
 
 def time_axis(ticks: TimeTicks) -> alt.X:
-    axis = {"title": None, "format": ticks.format, "tickCount": {"interval": ticks.unit, "step": ticks.step}}
+    axis = {
+        "title": ticks.title,
+        "titleY": 16,
+        "format": ticks.format,
+        "tickCount": {"interval": ticks.unit, "step": ticks.step},
+    }
     return alt.X("x:T", scale={"type": "utc"}, axis=axis)

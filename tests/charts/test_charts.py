@@ -80,3 +80,8 @@ def test_a_notebooks_chart_holds_its_data_and_is_its_own_to_change(project, leag
     assert [bar["y"] for bar in chart.to_dict()["datasets"]["bars"]] == report["pit"]["share"].tolist()
     chart.layer[0].mark.color = "red"
     assert report.chart("pit").layer[0].mark.color != "red"
+
+
+def test_a_history_of_one_day_names_that_day(studio):
+    figures = [{"id": f"2026-03-02T{hour}:00Z", "metric": "rmse", "value": hour / 2} for hour in (10, 15)]
+    assert ">2 Mar 2026<" in studio.draw("history", {"history_figure": figures}).result()
