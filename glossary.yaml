@@ -107,7 +107,7 @@ terms:
     formal: The gap \(E\) between the model's probability \(p\) of an outcome and the market's de-vigged probability \(q\) of it.
     formula: 'E = p_\text{model} - q_\text{market}'
     plain: Positive when the model rates an outcome higher than the market does. It measures disagreement, and is not a tip.
-    where: divergence.html#edges
+    where: [divergence.html#edges, ledger.html#returns]
   - term: Elo rating
     aliases: Elo
     formal: A team rating \(R\) that moves after each match by \(K\) times the result \(S\) (1, ½ or 0) less the result \(E\) expected from the rating gap \(d\). \(K\) may vary by stage, such as 20 in groups and 32 in knockouts.
@@ -185,8 +185,8 @@ terms:
     where: calibration.html#vs-vegas
   - term: Overdue
     formal: Of a sealed forecast, having no result three days after its match, unless the match was postponed or cancelled.
-    plain: A forecast whose result should be in by now. Leaving out the results of bad forecasts would flatter a model, so they are counted.
-    where: [games.html#no-result, index.html]
+    plain: A forecast whose result should be in by now. Leaving out the results of bad forecasts would flatter a model, so the site says how many there are.
+    where: history.html#audit
   - term: Paired comparison
     formal: A comparison of two forecasters by the difference in their scores on the same games, over the same outcomes.
     plain: Both sit the same exam, so neither can gain from having had easier games.

@@ -39,7 +39,7 @@ tournament:
   columns: [[season, Season, label], [market, Market, label], [n, Games, count], [rmse, RMSE, fixed2], [bias, Bias, signed2], [pred_sigma, Predicted σ, fixed2], [residual_sd, sd of errors, fixed2], [actual_sd, sd of results, fixed2]]
 versus_market:
   caption: Every settled game that has both a forecast and a quote, with no floor. A negative difference favours the model.
-  columns: [[market, Market, word], [verdict, Model is, verdict], [metric, Score, word], [model_score, Model, score], [market_score, Market, score], [difference, Difference, signed_score], [difference, 95% interval, score_span], [n, Games, count]]
+  columns: [[market, Market, word], [verdict, Model is, verdict], [metric, Score, word], [model_score, "Model's", score], [market_score, "Market's", score], [difference, Difference, signed_score], [difference, 95% interval, score_span], [n, Games, count]]
 recalibration:
   caption: Each correction, scored only on games later than those it was fitted on. A positive gain is an improvement.
   columns: [[change, Correction, word], [verdict, Verdict, verdict], [metric, Score, word], [before, As is, score], [after, Corrected, score], [gain, "Gain, 95% interval", score_span], [n, Games, count]]
@@ -60,7 +60,7 @@ baselines:
   group: [[against, Against the, word]]
   columns: [[metric, Score, word], [verdict, Model is, verdict], [model_score, Model, score], [other_score, Baseline, score], [difference, "Difference, 95% interval", score_span], [n, Games, count]]
 versus_models:
-  caption: This model beside each other one, on the games that both forecast. A negative difference favours this one.
+  caption: This model beside each other one, on the games and outcomes that both forecast. A negative difference favours this one.
   columns: [[against, Against, text], [verdict, This model is, verdict], [metric, Score, word], [model_score, This model, score], [other_score, Theirs, score], [difference, "Difference, 95% interval", score_span], [n, Games, count]]
 reliability:
   caption: Forecasts in ten bins of probability. A bin includes its lower edge.
@@ -118,14 +118,18 @@ all_competitions:
   caption: Each name leads to that competition's own pages.
   columns: [[competition, Competition, text], [answer, "Trusted?", verdict], [market, Against the market, verdict], [flaw, Worst clear fault, word], [n, Games, count]]
 scoreboard:
-  caption: All but the gap is of each entry's own games.
+  caption: Ranked by the gap alone.
   columns: [[name, Entry, text], [rank, Rank, count], [gap, Gap, signed_score], [mae, MAE, fixed2], [log_loss, Log-loss, fixed4], [winners_share, Winners picked, percent], [ats_share, Against the spread, percent], [ats, Won–lost, record], [total_mae, MAE of totals, fixed2], [n, Games, count]]
 model_scores:
-  caption: Every settled game.
+  caption: Every settled game. A level result counts as a winner missed.
   columns: [[competition, Competition, text], [name, Model, text], [n, Games, count], [winners_share, Winners picked, percent], [mae, MAE, fixed2], [log_loss, Log-loss, fixed4], [total_mae, MAE of totals, fixed2]]
 snapshots:
   caption: Newest first, with the headline figures as they stood. The CSV has each hash in full.
-  columns: [[id, Sealed, time], [n_settled, Games, count], [rmse, RMSE, fixed3], [sd_z, sd(z), fixed3], [log_loss, Log-loss, fixed4], [n_findings, Changes, count], [sealing, Made, word], [short_hash, Hash, label]]
+  columns: [[id, Sealed, time], [n_settled, Games, count], [rmse, RMSE, fixed3], [sd_z, sd(z), fixed3], [log_loss, Log-loss, fixed4], [n_findings, Alterations, count], [sealing, Made, word], [short_hash, Hash, label]]
+finding_turns:
+  caption: Each finding when it became clear, or ceased to be. Newest first.
+  group: [[id, From, time]]
+  columns: [[topic, Finding, word], [verdict, Verdict, verdict], [subject, About, word]]
 latest_changes:
   caption: Headline figures in the last two snapshots.
   columns: [[figure, Figure, word], [before, Before, fixed4], [after, After, fixed4], [move, Change, signed_score]]

@@ -45,6 +45,7 @@ neutral:
   not_needed: not needed
   no_sigma: no σ
   pending: pending
+  no_longer_clear: no longer clear
   open: OPEN
 plain:
   # `x.neutral` stands in for `x` where most games are at neutral sites, and `x.market` where the odds are scored.

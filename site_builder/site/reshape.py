@@ -197,6 +197,22 @@ def latest_changes(before: Row, after: Row) -> list[Row]:
     ]
 
 
+def finding_turns(report: Report) -> list[Row]:
+    """Each finding that a snapshot made clear, or that ceased to be clear in it. Newest first."""
+    turns: list[Row] = []
+    before: dict[tuple[str, str | None], str] = {}
+    for link in report["history"]:
+        if link["headline"]:
+            clear = {(topic, subject): verdict for topic, subject, verdict in link["clear_findings"]}
+            turns[:0] = [
+                {"id": link["id"], "topic": f"topic.{topic}", "subject": subject or None, "verdict": verdict}
+                for (topic, subject), verdict in (dict.fromkeys(before, "no_longer_clear") | clear).items()
+                if verdict != before.get((topic, subject))
+            ]
+            before = clear
+    return turns
+
+
 def audit_rows(report: Report) -> list[Row]:
     return [
         {"snapshot": link["id"], **finding}
@@ -224,6 +240,7 @@ FUNCTIONS = {
         history_rows,
         history_figure,
         latest_changes,
+        finding_turns,
         audit_rows,
     )
 }

@@ -74,8 +74,10 @@ LABEL_FORMATS: dict[str, Callable[[Row, str], str]] = {
     "label": lambda row, key: str(row[key]),
     "at_least": lambda row, key: f"gp ≥ {row[key]}" if row[key] else "all games",
     "bucket": lambda row, key: f"gp {row[key]}{'+' * row['pooled']}",
-    "percent_bin": lambda row, key: f"{row['low']:.0%} to {row['high']:.0%}",
-    "sigma_band": lambda row, key: fmt.interval(row, "sigma"),
+    "percent_bin": lambda row, key: f"{100 * row['low']:.0f}–{row['high']:.0%}",
+    "sigma_band": lambda row, key: (
+        fmt.num(row[key]) if row["sigma_low"] == row["sigma_high"] else fmt.interval(row, "sigma")
+    ),
 }
 TIME_FORMATS = ("time", "day")
 # These may wrap.

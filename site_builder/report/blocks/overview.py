@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 import numpy as np
 
 from site_builder.report.blocks.reliability import favourites
+from site_builder.report.blocks.season_progress import Gates
 from site_builder.report.discretion import running_counts
 from site_builder.report.draft import Draft
 from site_builder.report.finding import Finding, Topic
@@ -51,6 +52,9 @@ class Overview(TypedRow, kw_only=True):
     market_evidence: Evidence | None
     n_sealed_before_kickoff: int
     n_stated_before_kickoff: int
+    # None where no gate is declared.
+    mean_gate_as_declared: bool | None
+    sigma_gate_as_declared: bool | None
 
 
 @table("running_lead", "n")
@@ -79,6 +83,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     clear = [one for one in findings if one.evidence == Evidence.CLEAR]
     flaws = [one for one in clear if one.is_flaw and one.topic != Topic.MARKET]
     standing, evidence = _against_market([one for one in findings if one.topic == Topic.MARKET])
+    (gates,), declared = draft.rows_of(Gates), draft.games.scoring.declared_gates
     yield Overview(
         answer=Answer.FAILED_TEST
         if draft.is_frozen and draft.leads
@@ -89,6 +94,8 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         market_evidence=evidence,
         n_sealed_before_kickoff=int(games.sealed_in_time.sum()),
         n_stated_before_kickoff=int((games.issued_in_time & ~games.sealed_in_time).sum()),
+        mean_gate_as_declared=declared["mean"] == gates.mean_gate if "mean" in declared else None,
+        sigma_gate_as_declared=declared["sigma"] == gates.sigma_gate if "sigma" in declared else None,
     )
     yield from _running_lead(draft)
     if len(week := games.take(games.time > draft.now - WEEK)):
