@@ -109,7 +109,7 @@ def time_ticks(times: list[str]) -> TimeTicks:
 def time_axis(ticks: TimeTicks) -> alt.X:
     axis = {
         "title": ticks.title,
-        "titleY": 16,
+        "titleY": 23,
         "format": ticks.format,
         "tickCount": {"interval": ticks.unit, "step": ticks.step},
     }
