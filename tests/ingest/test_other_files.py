@@ -53,6 +53,21 @@ def test_yesterdays_results_alone_do_not_settle_todays_forecasts(project, series
     assert found["home_score"].isna().all()
 
 
+@pytest.mark.parametrize("short", ["ledger", "results"])
+def test_series_with_a_row_missing_takes_no_score_from_dates_cut_in_utc(project, series, short):
+    games = series.assign(utc=(pd.to_datetime(series["date"]) + timedelta(days=1)).dt.strftime("%F"))
+    # All but the last series lack their first game or their last.
+    fewer = games.drop([3 * number + 2 * (number % 2) for number in range(17)])
+    logged, played = (fewer, games) if short == "ledger" else (games, fewer)
+    found = settled(
+        project,
+        logged[["date", "home", "away", "p_home"]],
+        played.assign(date=played["utc"])[["date", "home", "away", *f.SCORE_FIELDS[:2]]],
+    )
+    assert found["home_score"].dropna().tolist() == games["home_score"][-3:].tolist()
+    assert "No result was found for" in project.ok("report", "l.csv", "--results", "r.csv").err
+
+
 def test_dates_cut_from_utc_join_local_dates(project, series):
     games = series[1::3]
     ledger = games.assign(date=games["kickoff"].str[:10])[["date", "home", "away", "p_home"]]

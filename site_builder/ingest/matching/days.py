@@ -22,6 +22,10 @@ MIN_HABIT_GAMES, MIN_HABIT_SHARE = 3, 0.15
 # Dates are cut in UTC, in the Americas or in Australia; and it takes this many days to show which.
 ZONE_HOURS, MIN_ZONE_DAYS = (0, -8, 10), 5
 SERIES_REACH = 30
+# In standard errors of a sign test; and how many times as often one end of a run may move as the other.
+CLEAR_DRIFT, LOPSIDED = 2, 4
+# Fewer games on a day when a team is busy may be mere slips.
+MIN_CLASHES, CLASH_SHARE = 2, 0.005
 
 
 def days_of(table: pd.DataFrame) -> f.Times:
@@ -43,7 +47,7 @@ def on_one_calendar(one: pd.DataFrame, other: pd.DataFrame) -> list[pd.DataFrame
     dated = other[[*TEAMS, "day"]].drop_duplicates()
     cuts = [one["day"], *((one["time"] + hours * f.HOUR).dt.floor("D") for hours in ZONE_HOURS)]
     cuts = [cut.mask(one["is_date"], one["day"]) for cut in cuts]
-    shared = [one[TEAMS].assign(day=cut).drop_duplicates().merge(dated)["day"] for cut in cuts]
+    shared = [one[TEAMS].assign(day=cut).merge(dated)["day"] for cut in cuts]
     best = int(np.argmax([len(days) for days in shared]))
     # On a day or two, another zone may merely pair today's games with yesterday's.
     is_clear = (
@@ -106,23 +110,77 @@ def _by_day(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
     near = _in_order(theirs, ours, reach=1)
     shift = near["day"] - near["our_day"]
     is_shifted = shift != 0 * DAY
-    # Where one file stops, its last game and the other's next look like one game under two dates.
-    is_inside = _all_of_run(
-        near,
-        near["day"].between(ours["day"].min(), ours["day"].max())
-        & near["our_day"].between(theirs["day"].min(), theirs["day"].max()),
-    )
-    if is_habit(is_shifted[is_inside]):
-        is_usual = shift == shift[is_shifted & is_inside].mode()[0]
-        return near[_all_of_run(near, ~is_shifted | is_usual | ~_amid_series(near, theirs, ours))]
+    runs = _runs(theirs, ours)
+    if drift := _drift_by_clashes(theirs, ours) or -_drift_by_clashes(ours, theirs) or _drift_by_ends(runs):
+        # The dates no longer say which game of a series is which, so only a whole series can be paired.
+        is_sure = (~is_shifted | (shift == drift * DAY)) & near["run"].isin(_whole(runs))
+        return near[_all_of_run(near, is_sure | ~_amid_series(near, theirs, ours))]
     if is_shifted.any():
-        is_last_result = ~is_inside & near["settled"] & (near["time"].dt.floor("D") < near["our_day"])
+        # Where one file stops, its last game and the other's next look like one game under two dates.
+        is_last_result = near["run"].map(runs["at_edge"]) & near["settled"]
+        is_last_result &= near["time"].dt.floor("D") < near["our_day"]
         near = near[_all_of_run(near, ~is_shifted | ~(is_last_result | _amid_series(near, theirs, ours)))]
     same_day = _in_order(*_without(near, theirs, ours), reach=0)
     if len(near) + len(same_day) < MIN_HABIT_GAMES:
         # So few games cannot show whether a bare date is the local day or the day in UTC.
         same_day = same_day[same_day["time"].dt.floor("D") == same_day["our_time"].dt.floor("D")]
     return pd.concat([near, same_day])
+
+
+def _runs(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
+    """For each run that both files list: how many games each has, and how late theirs starts and ends."""
+    both = _with_runs(theirs, ours, reach=1)
+    left, right = (both[both[side] >= 0].groupby("run") for side in ("row", "match"))
+    first, last = (max(theirs["day"].min(), ours["day"].min()), min(theirs["day"].max(), ours["day"].max()))
+    columns = {
+        "theirs": left.size(),
+        "ours": right.size(),
+        "start": (left["day"].min() - right["day"].min()) / DAY,
+        "end": (left["day"].max() - right["day"].max()) / DAY,
+        "settled": left["settled"].all(),
+        "at_edge": ~both["day"].between(first, last).groupby(both["run"]).all(),
+    }
+    return pd.concat(columns, axis=1, join="inner")
+
+
+def _drift_by_clashes(theirs: pd.DataFrame, ours: pd.DataFrame) -> int:
+    """1 if their dates habitually run a day late, as dates cut in UTC do; −1 if ours do; else 0.
+
+    A game that has drifted falls on a day when, by our file, one of its teams meets somebody else.
+    """
+    games = pd.MultiIndex.from_frame(ours[[*TEAMS, "day"]]).unique()
+    busy = games.droplevel("away").append(games.droplevel("home"))
+    if busy.has_duplicates and busy.duplicated().mean() > CLASH_SHARE:
+        # On our own calendar, teams do meet two opponents in a day.
+        return 0
+    strays = theirs[~pd.MultiIndex.from_frame(theirs[[*TEAMS, "day"]]).isin(games)][[*TEAMS, "day"]]
+    keys = pd.MultiIndex.from_frame(strays)
+    strays = strays[keys.droplevel("away").isin(busy) | keys.droplevel("home").isin(busy)]
+    late, early = (
+        pd.MultiIndex.from_frame(strays.assign(day=strays["day"] - way * DAY)).isin(games).sum()
+        for way in (1, -1)
+    )
+    return int(np.sign(late - early)) if abs(late - early) >= max(MIN_CLASHES, CLASH_SHARE * len(ours)) else 0
+
+
+def _drift_by_ends(runs: pd.DataFrame) -> int:
+    """A missing row moves one end of a run, and either way. Another calendar moves both ends, one way."""
+    lags = runs[["start", "end"]].where(lambda days: days.abs() == 1, 0)
+    # A file may well start or stop before the other, but results are seldom ahead of their forecasts.
+    lags = lags[~runs["at_edge"] | (runs["settled"] & (lags >= 0).all(axis=1))]
+    votes = np.sign(lags.sum(axis=1))
+    way = int(np.sign(votes.sum()))
+    is_clear = abs(votes.sum()) >= max(MIN_HABIT_GAMES, CLEAR_DRIFT * np.sqrt(votes.abs().sum()))
+    moved = way * lags.sum()
+    return way if is_clear and LOPSIDED * moved.min() >= moved.max() else 0
+
+
+def _whole(runs: pd.DataFrame) -> pd.Index:
+    """Where both files skip games, a run that is shorter than usual may lack another game in each."""
+    surplus = (runs["theirs"] - runs["ours"])[~runs["at_edge"]]
+    both_skip = (surplus > 0).any() and (surplus < 0).any()
+    usual = runs[["theirs", "ours"]].max(axis=1).quantile(0.75, interpolation="lower")
+    return runs.index[runs["ours"] >= (usual if both_skip else 1)]
 
 
 def is_habit(flags: pd.Series) -> bool:
@@ -145,11 +203,17 @@ def _all_of_run(pairs: pd.DataFrame, flags: pd.Series) -> pd.Series:
     return ~pairs["run"].isin(pairs.loc[~flags, "run"])
 
 
-def _in_order(theirs: pd.DataFrame, ours: pd.DataFrame, reach: int) -> pd.DataFrame:
-    """Two teams' games on a run of days pair off, if both files list as many, each within `reach` days."""
+def _with_runs(theirs: pd.DataFrame, ours: pd.DataFrame, reach: int) -> pd.DataFrame:
+    """Both files' games in order. Two teams' games share a `run` until a gap of over `reach` days."""
     both = pd.concat([theirs.assign(match=-1), ours.assign(row=-1)])
     both = both.sort_values([*TEAMS, "day", "time", "number"], ignore_index=True)
-    both["run"] = (both[TEAMS].diff().ne(0).any(axis=1) | (both["day"].diff() > reach * DAY)).cumsum()
+    is_new = both[TEAMS].diff().ne(0).any(axis=1) | (both["day"].diff() > reach * DAY)
+    return both.assign(run=is_new.cumsum())
+
+
+def _in_order(theirs: pd.DataFrame, ours: pd.DataFrame, reach: int) -> pd.DataFrame:
+    """Two teams' games on a run of days pair off, if both files list as many, each within `reach` days."""
+    both = _with_runs(theirs, ours, reach)
     is_ours = both["match"] >= 0
     balanced = (2 * is_ours - 1).groupby(both["run"]).transform("sum") == 0
     left, right = (both[balanced & (is_ours == side)].reset_index(drop=True) for side in (False, True))

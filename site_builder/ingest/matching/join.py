@@ -132,7 +132,8 @@ def _by_teams(games: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> Ints
     games, ours = on_one_calendar(games, ours)
     dated, our_dated = games[games["time"].notna()], ours[ours["time"].notna()]
     straight = pair_up(dated, our_dated, same_dates)
-    crossed = pair_up(_other_way_round(dated.drop(straight.index)), our_dated, same_dates)
+    left = _apart_from(dated.drop(straight.index), our_dated.drop(straight))
+    crossed = pair_up(_other_way_round(left), our_dated, same_dates)
     crossed = crossed[~_are_return_games(games, ours, straight, crossed)]
     match = pd.concat([straight, crossed]).reindex(games.index, fill_value=-1).to_numpy(copy=True)
     if len(dated) < len(games) or len(our_dated) < len(ours):
@@ -140,6 +141,13 @@ def _by_teams(games: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> Ints
             pairs = _without_dates(games[match < 0], ours[~ours.index.isin(match)], keys)
             match[pairs["row"]] = pairs["match"]
     return np.asarray(match)
+
+
+def _apart_from(games: pd.DataFrame, waiting: pd.DataFrame) -> pd.DataFrame:
+    """By bare dates, a game near an unjoined one with the same home side is of that series."""
+    dated = games[games["is_date"] | waiting["is_date"].any()].reset_index(names="game")
+    pairs = dated[[*TEAMS, "day", "game"]].merge(waiting[[*TEAMS, "day"]], on=TEAMS, suffixes=("", "_ours"))
+    return games.drop(pairs.loc[(pairs["day"] - pairs["day_ours"]).abs() <= 2 * DAY, "game"].unique())
 
 
 def _are_return_games(
