@@ -10,6 +10,7 @@ from site_builder.errors import InputError, Problems, printable
 from site_builder.ingest.checks import completeness
 from site_builder.ingest.checks.not_scored import check_is_scored
 from site_builder.ingest.checks.spreads import without_doubtful_spreads
+from site_builder.ingest.columns.class_labels import check_code_is_clear
 from site_builder.ingest.columns.groups import check_group_by
 from site_builder.ingest.columns.labels import Labels, labels_of
 from site_builder.ingest.columns.layout import Layout
@@ -162,6 +163,7 @@ def _read(layout: Layout, role: str, may_forecast: bool) -> _Read:
             raise completeness.no_odds(layout)
         return _Read(File(name, ODDS, *read_long_quotes(layout), zoneless), layout, role)
     completeness.check_no_column_is_missed(layout, may_forecast and role == FORECASTS)
+    check_code_is_clear(layout)
     rows = read_ledger_rows(layout)
     is_turned = rows.pop("is_turned").to_numpy() if "is_turned" in rows else None
     if is_turned is None:

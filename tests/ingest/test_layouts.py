@@ -213,6 +213,61 @@ def test_three_outcomes_in_any_code(project, code, names, has_pick):
     assert row["brier"] == pytest.approx(((chances - np.eye(3)[outcome]) ** 2).sum(axis=1).mean())
 
 
+def test_zero_among_winners_names_is_no_result(project):
+    (row,) = scores_within_two_commands(
+        project, FIXTURE | {"p_home": P, "result": WINNER.mask(G.index < 3, "0")}
+    )
+    assert (row["n"], row["brier"]) == (147, pytest.approx(((P - WON)[3:] ** 2).mean()))
+
+
+def test_zero_for_a_home_win_is_asked_about_in_a_short_log(project):
+    log = "p_home,result\n.8,{0}\n.7,{0}\n.3,{1}\n.6,{1}\n"
+    brier = pytest.approx((0.04 + 0.09 + 0.09 + 0.36) / 4)
+    assert project.tables(project.write("l.csv", log.format(1, 0)))["scores"][0]["brier"] == brier
+    assert "--map away_won=result" in project.error("report", project.write("l.csv", log.format(0, 1)))
+    assert project.tables("l.csv", "--map", "away_won=result")["scores"][0]["brier"] == brier
+
+
+@pytest.mark.parametrize("results", ["0120", "0100"])
+def test_digits_for_three_outcomes_are_not_guessed_in_a_short_log(project, results):
+    text = "p_home,p_draw,p_away,result\n" + "".join(f".5,.3,.2,{digit}\n" for digit in results)
+    assert "nothing shows what each stands for" in project.error("report", project.write("l.csv", text))
+
+
+def test_ungraded_rerun_does_not_replace_the_graded_forecast(project):
+    text = (
+        "kickoff,home,away,p_home,winner\n2026-04-10T23:00Z,Ash,Elm,.4,Ash\n2026-04-10T23:00Z,Ash,Elm,.9,\n"
+    )
+    assert project.tables(project.write("l.csv", text))["scores"][0]["brier"] == pytest.approx(0.36)
+
+
+def test_bets_on_value_beside_a_market_and_scores_with_two_dashes(project):
+    bets = {"prediction": words(P > 0.7, "Home", "Away"), "book_home": 0.7}
+    table = FIXTURE | {"p_home": P, "result": score(HS, AS).str.replace("-", "--")} | bets
+    assert scores_within_two_commands(project, table)[0]["brier"] == pytest.approx(BRIER)
+
+
+def test_chance_of_overtime_is_the_draws(project):
+    chances, ran_over = np.column_stack([P * 0.8, 0.2 + 0 * P, 0.8 - P * 0.8]), G.index % 5 == 0
+    table = FIXTURE | SCORES | {"p_home_reg": chances[:, 0], "p_away_reg": chances[:, 2], "p_ot": 0.2}
+    (row,) = scores_within_two_commands(project, table | {"ended": words(ran_over, "OT", "REG")})
+    outcome = np.where(ran_over, 1, words(WON, 0, 2))
+    assert row["brier"] == pytest.approx(((chances - np.eye(3)[outcome]) ** 2).sum(axis=1).mean())
+
+
+def test_actual_total_is_not_offered_as_a_margin(project):
+    table = pd.DataFrame(FIXTURE | {"pred_total": 140.5, "Actual": HS + AS})
+    assert "actual_margin=" not in project.run("report", project.write("l.csv", table)).err
+
+
+def test_win_loss_and_draw_in_a_fighters_row_are_that_fighters(project):
+    results = pd.Series(words(WON, "win", "loss")).mask(G.index == 0, "draw")
+    table = {"fighter": HOME, "opponent": AWAY, "prob": P, "predicted_winner": PICK, "outcome": results}
+    table["date"] = DAY
+    brier = ((P - results.map({"win": 1, "draw": 0.5, "loss": 0})) ** 2).mean()
+    assert scores_within_two_commands(project, table)[0]["brier"] == pytest.approx(brier)
+
+
 def test_score_with_no_winner_yet_is_from_during_the_game(project):
     text = "p_home,status,home_score,away_score,winner\n.5,Final,3,1,home\n.5,Scheduled,0,1,\n"
     assert ledger_of(project, text)["home_score"].fillna(-1).tolist() == [3, -1]

@@ -120,10 +120,10 @@ def _chance_with_pick(layout: Layout, lead: Floats, for_home: Floats) -> None:
         way = {layout.key("p_pick"): layout.label(field)}
     elif layout.has("matchup") and not agrees.any():
         way = {"matchup_away_first": layout.label("matchup")}
-    elif differs.sum() <= 2 * TWO_MODELS * agrees.sum():
+    elif differs.sum() <= (1 if layout.mentions("market", "bet") else 2 * TWO_MODELS) * agrees.sum():
         if _is_graded(layout):
             return
-        # Where they differ more often, the chance is as likely to be at fault as the pick.
+        # Where they differ more often, and no bet explains it, the chance is as likely to be at fault.
         way = {layout.key("pick"): ""}
     raise _disagreement(layout, differs, "pick", [field], "names the side with the lower chance", way)
 

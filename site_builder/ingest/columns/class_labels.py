@@ -12,8 +12,9 @@ from site_builder.errors import quoted
 from site_builder.ingest.checks.agreement import MIN_GAMES
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import says_something
-from site_builder.ingest.columns.names import parse_name
+from site_builder.ingest.columns.names import SIDES, parse_name
 from site_builder.ingest.columns.sides import parse_side
+from site_builder.ingest.doubt import Doubt, as_options
 from site_builder.ingest.values.numbers import parse_numbers
 from site_builder.schema import fields as f
 from site_builder.stats import Floats
@@ -26,6 +27,8 @@ OF_A_PICK = {"forecast", "pick"}
 AGREEING = 0.95
 # In standard errors, how far the home side's lead must rise from each label to the next, and over all three.
 CLEAR_STEP, CLEAR_RISE = 1, 4
+# In fewer games, a reversed code may fit the chances by luck.
+FEW_GAMES = 100
 
 
 def with_labels_decoded(layout: Layout) -> Layout:
@@ -47,6 +50,45 @@ def with_labels_decoded(layout: Layout) -> Layout:
         if (key := next(filter(None, keys), None)) and not _reads_so(layout, result, labels.map(key)):
             return _decoded(layout, result, labels.map(key))
     return layout
+
+
+def check_code_is_clear(layout: Layout) -> None:
+    """For a result in digits that nothing has deciphered, under a name that says neither side nor margin."""
+    field = "outcome" if layout.has("outcome") else "actual_margin"
+    forecast = next((one for one in layout.by_model() if one.has("p_home")), None)
+    if not (forecast and layout.has(field)) or layout.preset.name or layout.is_mapped(field):
+        return
+    if layout.says(field) & {*SIDES, "margin", "diff"} or layout.has_any("home_score", "score"):
+        return
+    digits = set(_labels(layout, layout.columns[field]).dropna().unique())
+    if not digits or not digits <= set("0123"):
+        return
+    label = layout.label(field)
+    problem = f"{layout.sheet.name}: column {quoted(label)} holds only {', '.join(sorted(digits))}"
+    if field == "actual_margin" or (forecast.has("p_draw") and digits <= {"0", "1"}):
+        meaning = "1 is a home win and 0 an away win" if field == "outcome" else "these are margins"
+        raise Doubt(
+            f"{problem}, and nothing shows what each stands for. Write home, draw or away. If {meaning}, "
+            f"add {as_options({field: label})}"
+        )
+    if layout.is_guessed(field) and (digits <= {"0", "1"} or digits <= {"1", "2"}):
+        _check_custom_fits(forecast, problem, "2" not in digits)
+
+
+def _check_custom_fits(layout: Layout, problem: str, is_flag: bool) -> None:
+    """By custom 1 is the first side's win. A few games cannot disprove that, so any sign is enough."""
+    home, _, away = _chances(layout)
+    for_home = f.DRAW - parse_side(layout.sheet, layout.columns["outcome"], layout.sides)[0]
+    custom, label = "1 is a win for the home side, or the first named", layout.label("outcome")
+    if np.nansum((home - away) * for_home) < 0:
+        # No line is offered: an unlucky run is as likely as a reversed code, and only the user knows which.
+        raise Doubt(
+            f"{problem}. If {custom}, the favourites mostly lost. If that is so, add "
+            f"{as_options({'outcome': label})}; if not, "
+            + (f"add {as_options({'away_won': label})}" if is_flag else "write home, draw or away."),
+        )
+    if np.isfinite(for_home).sum() < FEW_GAMES:
+        log.info(f"{problem}. It is read so that {custom}.")
 
 
 def _labels(layout: Layout, column: int) -> "pd.Series[str]":

@@ -27,6 +27,7 @@ SCORES = ("home_score", "away_score", "score", "score_away_first")
 def place_loose_names(layout: Layout) -> Layout:
     if layout.is_long_odds:
         return layout
+    layout = _place_overtime(layout)
     layout = _place_pick(_without_win_shares(_place_model(_place_event(_place_id(layout)))))
     layout = _place_results(choose_between_rivals(_place_sideless(with_labels_decoded(layout))))
     for side, other in (PREDICTED_SCORES, PREDICTED_SCORES[::-1]):
@@ -104,6 +105,18 @@ def _place_event(layout: Layout) -> Layout:
     events = [at for at in layout.ignored() if plain(layout.name_of(at)) in ("event", "eventname")]
     is_shared = bool(events) and 2 * len(layout.sheet.text(events[0]).unique()) <= len(layout.sheet)
     return layout.reading(events[0], "stage") if is_shared else layout
+
+
+def _place_overtime(layout: Layout) -> Layout:
+    """A column of REG, OT and SO needs no known name. Only a forecast of a draw has a use for it."""
+    has_draws = any(one.has("p_draw") for one in layout.by_model())
+    if not has_draws or layout.has("overtime") or layout.is_switched_off("overtime") or layout.preset.name:
+        return layout
+    for column in filter(layout.sheet.is_flat, layout.ignored()):
+        is_marked = pc.any(pc.is_in(layout.sheet.text(column), pa.array(["OT", "ot", "AET"]))).as_py()
+        if is_marked and not parse_words(layout.sheet, column, "overtime")[1].any():
+            return layout.reading(column, "overtime")
+    return layout
 
 
 def _place_model(layout: Layout) -> Layout:

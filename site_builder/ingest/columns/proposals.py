@@ -88,6 +88,9 @@ def result_ways(layout: Layout) -> list[Way]:
     graded = {one.tag: one for one in layout.spare("pick_won") if one.tag}
     for field in ("score", "actual_margin", "outcome", "away_won"):
         spare = [one for one in layout.spare(field) if one.tag not in graded and not _may_be_a_tip(one)]
+        if field == "actual_margin":
+            # A number that is never negative is as likely to be the total.
+            spare = [one for one in spare if "signed" in looks_of(layout.sheet, one.column)]
         ways += [{field: layout.name_of(one.column)} for one in spare]
     if graded.keys() & layout.models.keys() and not layout.mentions("draw", "spread"):
         marks = [*graded.values(), *(replace(one, field="pick") for one in layout.spare("pick", "outcome"))]
@@ -158,15 +161,27 @@ def _sided_chances(layout: Layout) -> dict[str, Way]:
         and (_is_named_a_chance(one) or one.tag in graded)
         and "chance" in looks_of(layout.sheet, one.column)
     }
-    return {
-        tag: way
+    ways = {
+        tag: _summing_to_one(layout, way)
+        if way.keys() >= {"p_home", "p_away"}
+        else way
+        if tag in named
+        else {}
         for tag, way in _by_tag(layout, spare).items()
-        if (
-            sums_to_one(layout.sheet, [layout.sheet.find(label)[0] for label in way.values()])
-            if way.keys() >= {"p_home", "p_away"}
-            else tag in named
-        )
     }
+    return {tag: way for tag, way in ways.items() if way}
+
+
+def _summing_to_one(layout: Layout, way: Way) -> Way:
+    """A neighbour that makes up the rest is the draw's chance, whatever its name: `p_ot`, for one."""
+    columns = [layout.sheet.find(label)[0] for label in way.values()]
+    if sums_to_one(layout.sheet, columns):
+        return way
+    beside = {at + step for at in columns for step in (-1, 1)}.intersection(layout.ignored()) - {*columns}
+    for at in sorted(beside) if "p_draw" not in way else ():
+        if "chance" in looks_of(layout.sheet, at) and sums_to_one(layout.sheet, [*columns, at]):
+            return {**way, "p_draw": layout.name_of(at)}
+    return {}
 
 
 def _margins(layout: Layout) -> dict[str, Way]:
@@ -292,6 +307,9 @@ def _read_flag(layout: Layout, flag: Candidate) -> Way:
         is_a_picks = is_words or (
             "actual" not in flag.name.says and _fits_the_pick(layout, flag.column, picks[0])
         )
+        # In a team's own row, win, loss and draw are that team's: a pick is never drawn.
+        has_draws = (parse_side(layout.sheet, flag.column, layout.sides)[0] == f.DRAW).any()
+        is_a_picks &= not (layout.sides.scheme == "team" and has_draws)
     if not is_a_picks:
         return {} if is_bet_log(layout) else {"outcome": label}
     may_be_a_bet = is_bet_log(layout) or (layout.mentions("spread") and "correct" not in flag.name.says)

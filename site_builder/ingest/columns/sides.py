@@ -153,6 +153,8 @@ def parse_side(sheet: Sheet, column: int, sides: Sides) -> tuple[Floats, Bools]:
             by_name[as_mask(pc.equal(cells, pc.utf8_lower(sheet.text(team))))] = f.OUTCOMES.index(side)
     # Only where names explain the column: a team may be called "A".
     if unknown.any() or not (np.isnan(by_name) & ~np.isnan(values) & (values != f.DRAW)).any():
+        if (unknown & ~np.isnan(by_name)).any():
+            values = np.where(_is_placeholder(cells), np.nan, values)
         values = np.where(np.isnan(by_name), values, by_name)
         unknown &= np.isnan(by_name)
     if unknown.any() and sides.columns:
@@ -160,6 +162,14 @@ def parse_side(sheet: Sheet, column: int, sides: Sides) -> tuple[Floats, Bools]:
     if (unknown & np.isnan(values)).any() and "flag" in looks_of(sheet, column):
         values = np.where(np.isnan(values), f.AWAY - 2 * parse_flags(sheet, column), values)
     return values, unknown & np.isnan(values)
+
+
+def _is_placeholder(cells: pa.ChunkedArray) -> Bools:
+    """Among teams' names, a 0 is a script's "none yet", unless a 1 shows that it is part of a code."""
+    no, yes = (
+        as_mask(pc.match_substring_regex(cells, word)) for word in (r"^(0(\.0)?|false)$", r"^(1(\.0)?|true)$")
+    )
+    return no & ~yes.any()
 
 
 def _side_word(cell: str, sides: Sides) -> float:

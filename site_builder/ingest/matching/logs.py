@@ -85,6 +85,8 @@ def _logs(rows: pd.DataFrame) -> Ints:
 
 
 def _with_matches(rows: pd.DataFrame) -> pd.DataFrame:
+    # Noted before a match's rows share their result.
+    rows = rows.assign(is_graded=f.has_any(rows, f.RESULT_FIELDS))
     named = number_matches(name_matches(in_canonical_order(rows)))
     ledger = share_match_facts(named)
     # The rows were sorted before their gaps were filled. Ids order double-headers and undated games.

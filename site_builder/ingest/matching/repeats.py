@@ -61,7 +61,8 @@ def _counting_rows(rows: pd.DataFrame, key: Ints) -> Ints:
     # Dates in the files' names say which is later, whatever order they were given in.
     day = np.where(np.isnat(file_day), 0, file_day.view(np.int64))
     later = [np.where(is_after, -values, values) for values in (origin, file, day)]
-    best_first = np.lexsort([rows["line"].to_numpy(), *later, ~is_after])[::-1]
+    # Within a file, a row that was never graded may be from a rerun after the game.
+    best_first = np.lexsort([rows["line"].to_numpy(), rows["is_graded"].to_numpy(), *later, ~is_after])[::-1]
     counting = np.empty(len(rows), np.intp)
     counting[best_first] = best_first[first_known(key[best_first], np.ones(len(rows), bool))]
     return counting

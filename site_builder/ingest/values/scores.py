@@ -11,7 +11,7 @@ from site_builder.stats import Bools, Floats
 # Overtime, extra time or a shoot-out, as English, German, French and Italian tables mark them.
 OVERTIME = r"(?:f/)?(?:\d?ot\d?|overtime|so|a\.?e\.?t|et|pens?|n\.?[vp]|i\.?e|a\.?p|d\.?t\.?s)\.?"
 POINTS = r"\d{1,4}(?:\.\d+)?"
-SCORE = rf"^(?P<home>{POINTS})[-:](?P<away>{POINTS})[(,/]?(?P<overtime>(?:{OVERTIME})?)\)?$"
+SCORE = rf"^(?P<home>{POINTS})(?:--?|:)(?P<away>{POINTS})[(,/]?(?P<overtime>(?:{OVERTIME})?)\)?$"
 HALF_TIME = r"\s*\(\d+[-:–]\d+\)"
 
 
