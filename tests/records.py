@@ -17,6 +17,7 @@ from site_builder.snapshot.read import load_bundle
 
 SCORES = ["home_score", "away_score"]
 TEAMS = ["Ash", "Beech", "Cedar", "Elm", "Fir", "Hazel", "Larch", "Maple", "Oak", "Pine", "Rowan", "Yew"]
+_RECORDS = {}
 
 
 def games(days=10, per_day=3, seed=0):
@@ -55,6 +56,18 @@ def clock(time):
 def seal_at(project, time, ledger, *options):
     with clock(time):
         return project.ok("snapshot", project.write("ledger.csv", ledger), *options)
+
+
+def start_from(project, *snapshots):
+    """Seals each time and ledger in a new project, or copies the record that another test made of them."""
+    steps = [(time, ledger.to_csv(index=False)) for time, ledger in snapshots]
+    key = (*steps, *(project.read(path.name) for path in sorted(Path().glob("*.yaml"))))
+    if key not in _RECORDS:
+        for time, ledger in steps:
+            seal_at(project, time, ledger)
+        _RECORDS[key] = {path: path.read_bytes() for path in Path("snapshots").rglob("*") if path.is_file()}
+    for path, content in _RECORDS[key].items():
+        project.write(path, content)
 
 
 def latest():

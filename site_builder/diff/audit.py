@@ -41,6 +41,8 @@ def unproven(pairs: pd.DataFrame, before: Record, after: Record) -> tuple[list[R
 def _named(kinds: dict[str, pd.DataFrame], before: Record, after: Record) -> tuple[list[Row], Counter[str]]:
     named = []
     for kind, rows in kinds.items():
+        if rows.empty:
+            continue
         record, when = (after, "after") if kind == "forecast_added" else (before, "before")
         newest = rows[::-1][:MAX_NAMED]
         matches = name_games(record.games.ledger, newest[f"row_{when}"].to_numpy(np.intp))

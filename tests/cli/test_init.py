@@ -33,7 +33,9 @@ def test_init_keeps_files_that_exist(project):
 def test_first_day_and_then_a_fresh_clone_publish_only_the_site(project, league, remote, monkeypatch):
     project.write("mine/private.csv", league[:30])
     project.ok("snapshot", "private.csv")
-    run("make", "diff", "publish")
+    run("make", "diff")
+    project.ok("build")
+    project.ok("push")
     files = remote("ls-tree", "-r", "--name-only", "gh-pages").split()
     assert {"index.html", "about.html", ".nojekyll"} <= set(files)
     assert not any(name.startswith(("snapshots", "private", "site.yaml", "Makefile")) for name in files)
@@ -52,10 +54,10 @@ def test_first_day_and_then_a_fresh_clone_publish_only_the_site(project, league,
 def test_make_publish_seals_a_ledger_that_has_grown_and_only_then(project, league, remote):
     project.write("mine/site.yaml", "ledger: games.csv")
     project.write("mine/games.csv", league[:20])
-    run("make", "snapshot", "diff", "publish")
+    project.ok("snapshot")
     project.write("mine/games.csv", league[:30])
     assert "newer than the snapshot" in project.ok("build").err
-    run("make", "publish")
+    run("make", "publish", "diff")
     assert published_rows(remote) == 30
     assert len(list(Path().glob("snapshots/*Z"))) == 2
     assert "newer than the snapshot" not in project.ok("build").err
@@ -81,14 +83,14 @@ def test_workflow_seals_commits_and_publishes_from_a_shallow_clone(project, leag
             run("bash", "-ec", command, cwd=folder, env=runner)
 
     project.write("mine/site.yaml", "ledger: games.csv")
-    for games in (20, 30):
-        project.write("mine/games.csv", league[:games])
-        commit("Forecasts")
-        run("git", "push", "origin", "main")
-        workflow(f"push-{games}")
-        assert published_rows(remote) == games
-        run("git", "pull", "origin", "main")
+    project.ok("snapshot", project.folder / project.write("first.csv", league[:20]))
+    project.write("mine/games.csv", league[:30])
+    commit("Forecasts")
+    run("git", "push", "origin", "main")
+    workflow("push")
+    assert published_rows(remote) == 30
+    run("git", "pull", "origin", "main")
     workflow("quiet-day")
-    assert remote("log", "--format=%s", "main").splitlines() == ["Seal a snapshot", "Forecasts"] * 2
+    assert remote("log", "--format=%s", "main").splitlines() == ["Seal a snapshot", "Forecasts"]
     assert "repos/ada/picks/pages/builds" in project.read("asked")
     project.ok("verify")

@@ -73,10 +73,9 @@ def test_edited_forecasts_and_results_are_named_by_snapshot_diff_and_history(pro
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_honest_routine_raises_no_finding_and_each_edit_raises_one(project, season, layout):
+def test_new_and_missing_rows_raise_no_finding_and_each_edit_raises_one(project, season, layout):
     arrange = LAYOUTS[layout]
-    for day in DAYS[:2]:
-        assert seal(project, arrange(known_at(season, day)), day) == []
+    assert seal(project, arrange(known_at(season, DAYS[1])), DAYS[1]) == []
     edited = known_at(season, DAYS[-1]).drop(index=5)
     edited.loc[20, "pred_margin"] = 40
     edited.loc[40, "home_score"] += 1

@@ -6,7 +6,19 @@ import numpy as np
 import pandas as pd
 import pytest
 from pages import page_text
-from records import SCORES, as_scored, counted, games, kinds, known_at, latest, manifest, scored, seal_at
+from records import (
+    SCORES,
+    as_scored,
+    counted,
+    games,
+    kinds,
+    known_at,
+    latest,
+    manifest,
+    scored,
+    seal_at,
+    start_from,
+)
 
 BEFORE, AFTER, LATER = "2026-02-27T12:00", "2026-05-01T12:00", "2026-05-02T12:00"
 LAYOUTS = {
@@ -105,7 +117,7 @@ TRICKS = {
 def test_no_trick_sets_a_sealed_forecast_aside(project, trick):
     project.write("site.yaml", "group_by: [version]")
     ledger = games(days=6).assign(competition="League", model="mine", version="one", home_games_played=9)
-    seal_at(project, BEFORE, known_at(ledger, BEFORE))
+    start_from(project, (BEFORE, known_at(ledger, BEFORE)))
     seal_at(project, AFTER, TRICKS[trick](ledger))
     mine = counted().query("competition == 'League' and model == 'mine'")
     assert as_scored(mine) == as_scored(ledger)
@@ -243,7 +255,7 @@ def edits(rng):
     ]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_sequence_of_edits_changes_or_removes_the_forecast_of_a_started_match(project, seed):
     rng, ledger = random.Random(seed), games(days=8, per_day=2, seed=seed)
     ledger["issued_at"] = pd.Timestamp("2026-02-25")

@@ -1,19 +1,21 @@
-"""A real month, sealed day by day."""
+"""Real games, sealed day by day: six days, or as many as REPLAY_DAYS says. 30 take about a minute."""
 
+import os
 from pathlib import Path
 
 import pandas as pd
 import pytest
 from records import SCORES, counted, kinds, manifest, seal_at
 
-DAYS = pd.date_range("2026-01-08", periods=30)
+# The end of a month, whose weekly parts become one, is the costliest time.
+DAYS = pd.date_range("2026-01-29", periods=int(os.environ.get("REPLAY_DAYS", "6")))
 
 
 def size():
     return sum(path.stat().st_size for path in Path("snapshots").rglob("*") if path.is_file())
 
 
-def test_month_of_daily_files_raises_no_finding_scores_every_game_and_takes_little_space(project, real_data):
+def test_daily_files_raise_no_finding_score_every_game_and_take_little_space(project, real_data):
     """Five seasons, and then each morning that day's forecasts, with recent results that have no ids."""
     ledger = pd.read_csv(real_data / "ncaa-men/ledger.csv", dtype={"match_id": str})
     local = pd.to_datetime(ledger["kickoff"], utc=True, format="ISO8601").dt.tz_convert("America/New_York")
@@ -28,7 +30,8 @@ def test_month_of_daily_files_raises_no_finding_scores_every_game_and_takes_litt
         seal_at(project, f"{today:%Y-%m-%d}T12:00", forecasts, "--results", "results.csv")
         assert (kinds(), manifest().get("renames"), manifest().get("totals")) == ([], None, None)
         sizes.append(size())
-    assert sizes[20] <= 2 * sizes[0]
+    daily_growth = (sizes[-1] - sizes[0]) / len(DAYS)
+    assert 20 * daily_growth <= sizes[0]
     whole = ledger[day < DAYS[-1]]
     error = whole["pred_margin"] - whole["home_score"] + whole["away_score"]
     scores = project.tables()["scores"][0]

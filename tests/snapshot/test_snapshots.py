@@ -152,12 +152,10 @@ def test_later_snapshots_do_not_change_an_earlier_ones_site(project):
     assert contents(project.folder / "now") == contents(project.folder / "then")
 
 
-@pytest.mark.parametrize(
-    "name", ["2026-03-02T12:00Z", "2026-03-02T1200Z", "2026-03-02", "snapshots/2026-03-02T1200Z"]
-)
-def test_snapshot_is_named_by_its_id_day_or_folder(project, name):
+def test_snapshot_is_named_by_its_id_day_or_folder(project):
     sealed(project, 2, 3)
-    assert project.tables(name)["summary"][0]["n_settled"] == 1
+    for name in ("2026-03-02T12:00Z", "2026-03-02T1200Z", "2026-03-02", "snapshots/2026-03-02T1200Z"):
+        assert project.tables(name)["summary"][0]["n_settled"] == 1
 
 
 def test_unknown_snapshot_and_options_for_files_are_refused(project):

@@ -19,6 +19,10 @@ def with_new_names(old: pd.DataFrame, new: pd.DataFrame) -> tuple[pd.DataFrame, 
 
     A name changes for all its rows or for none, so no renaming can set chosen games aside.
     """
+    labels = [TEAMS, *((name,) for name in ("competition", "season", "stage", *f.group_fields(old)))]
+    labels = [fields for fields in labels if _lacks_a_name(old, new, fields)]
+    if not (labels or _lacks_a_name(old, new[["model"]][f.has_forecast(new)], ("model",))):
+        return old, []
     codes = forecast_codes(old, new)
     ours, theirs = old.assign(forecast=codes[: len(old)]), new.assign(forecast=codes[len(old) :])
     models = _models(ours[ours["forecast"] != UNKNOWN], theirs[theirs["forecast"] != UNKNOWN])
@@ -34,8 +38,7 @@ def with_new_names(old: pd.DataFrame, new: pd.DataFrame) -> tuple[pd.DataFrame, 
         .reindex(pd.MultiIndex.from_frame(ours[slot]))
     )
     twins = twins.set_axis(ours.index)
-    groups = ((name,) for name in ("competition", "season", "stage", *f.group_fields(old)))
-    for fields in (TEAMS, *groups):
+    for fields in labels:
         what = "team" if fields == TEAMS else fields[0]
         names = _labels(ours, twins, new, fields)
         found += [Rename(what, was, now) for was, now in names.items()]
@@ -51,6 +54,11 @@ def with_new_names(old: pd.DataFrame, new: pd.DataFrame) -> tuple[pd.DataFrame, 
             ]
             ours["competition"] = ours["competition"].mask(is_unnamed & given.notna(), given)
     return ours.drop(columns="forecast"), found
+
+
+def _lacks_a_name(old: pd.DataFrame, new: pd.DataFrame, fields: tuple[str, ...]) -> bool:
+    was, now = (np.concatenate([rows[field].cat.codes.unique() for field in fields]) for rows in (old, new))
+    return not np.isin(was[was >= 0], now).all()
 
 
 def possible_renames(old: pd.DataFrame, new: pd.DataFrame) -> list[Rename]:

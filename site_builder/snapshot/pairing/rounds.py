@@ -105,10 +105,9 @@ class _Rounds:
         is_free = ~self.is_taken[self.old["match"]] & np.asarray(among), self.partner[self.new["match"]] < 0
         if not all(map(np.any, is_free)):
             return
-        old, new = _alike(self.old, self.new, is_free, keys)
-        if old.empty:
+        if not (alike := _alike(self.old, self.new, is_free, keys)):
             return
-        proposed = _nearest(old, new)
+        proposed = _nearest(*alike)
         ours, theirs = self.old.take(proposed["row_old"].astype(np.intp)), self.new.take(proposed["row_new"])
         pairs = likeness(ours, theirs, proposed["is_unique"].to_numpy(), self._is_covered(ours))
         found = pd.DataFrame(
@@ -138,7 +137,7 @@ class _Rounds:
 
 def _alike(
     old: pd.DataFrame, new: pd.DataFrame, is_free: tuple[Bools, Bools], keys: Keys
-) -> tuple[pd.DataFrame, pd.DataFrame]:
+) -> tuple[pd.DataFrame, pd.DataFrame] | None:
     """The free rows of each that agree in `keys` with some row of the other, and a `key` that says which."""
 
     def keyed(traits: pd.DataFrame, wanted: Bools) -> pd.Series:
@@ -154,7 +153,9 @@ def _alike(
         return pd.DataFrame(columns | {"key": key.to_numpy()})
 
     ours, theirs = map(keyed, (old, new), is_free)
-    return table(old, ours[ours.isin(theirs)]), table(new, theirs[theirs.isin(ours)])
+    if not (is_shared := ours.isin(theirs)).any():
+        return None
+    return table(old, ours[is_shared]), table(new, theirs[theirs.isin(ours)])
 
 
 def _nearest(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
