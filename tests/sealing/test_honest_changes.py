@@ -249,6 +249,18 @@ def test_new_names_in_todays_file_alone_are_merged_as_the_terminal_says(project)
     assert (counted()[list(names)].to_dict("records"), kinds()) == ([names] * 9, [])
 
 
+@pytest.mark.parametrize(("was", "first_held", "leagues"), [(None, 6, 2), (None, 3, 1), ("Cup", 3, 1)])
+def test_results_under_a_leagues_new_name_settle_its_sealed_games(project, was, first_held, leagues):
+    ledger = games(days=3).assign(competition="The Cup")
+    forecasts = ledger.drop(columns=SCORES)
+    start_from(project, (BEFORE, forecasts[:6].assign(competition=was, pred_margin=40)))
+    results = project.write("r.csv", ledger[:3][["competition", "kickoff", "home", "away", *SCORES]])
+    seal_at(project, "2026-03-02T09:00", forecasts[first_held:], "--results", results)
+    rows = counted()
+    assert (len(rows), rows["competition"].nunique()) == (9, leagues)
+    assert rows["home_score"].dropna().tolist() == ledger["home_score"][:3].tolist()
+
+
 def test_double_header_that_only_its_scores_reveal_keeps_each_forecast_with_its_game(project):
     header = "date,home,away,pred_margin,actual_margin\n"
     seal_at(project, BEFORE, f"{header}2026-03-01,Ash,Beech,1,\n2026-03-01,Ash,Beech,2,\n")

@@ -7,6 +7,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from site_builder.ingest.matching.competitions import UNNAMED
 from site_builder.ingest.matching.days import DAY, SCORE, TEAMS, alone_with, days_of, on_one_calendar, pair_up
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import group_codes
@@ -38,6 +39,11 @@ def find_matches(rows: pd.DataFrame, matches: pd.DataFrame, same_dates: bool) ->
     if is_open.any():
         games, game_of_row = _distinct_games(theirs[is_open])
         match[is_open] = _by_teams(games, ours, same_dates)[game_of_row]
+    unnamed, left = np.flatnonzero(matches["competition"] == UNNAMED), np.flatnonzero(match < 0)
+    if by_competition and len(left) and 0 < len(unnamed) < len(matches):
+        # A match that names no competition may be of any.
+        rest, among = rows.take(left).reset_index(drop=True), matches.take(unnamed).reset_index(drop=True)
+        match[left] = np.append(unnamed, -1)[find_matches(rest, among, same_dates).match]
     home, away = theirs["home"].to_numpy(), theirs["away"].to_numpy()
     is_turned = (home == ours["away"].to_numpy()[match]) | (away == ours["home"].to_numpy()[match])
     return Joined(match, (match >= 0) & (home >= 0) & (away >= 0) & (home != away) & is_turned)

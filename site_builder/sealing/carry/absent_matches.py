@@ -15,6 +15,7 @@ from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset, one_row_a_match
 from site_builder.snapshot.datasets import SEALED_MATCH, comparable
 from site_builder.snapshot.pairing.likeness import forecast_codes
+from site_builder.snapshot.pairing.renames import with_new_names
 from site_builder.snapshot.pairing.rounds import pair_matches
 from site_builder.stats import Bools
 
@@ -108,6 +109,8 @@ def _absent(sealed: Dataset, today: Dataset, among: pd.Series) -> pd.DataFrame:
     old, new = (dataset.ledger for dataset in comparable(sealed, today))
     new = new[new["left_out"] != f.NOT_FORECAST]
     held = pair_matches(old, new, among.to_numpy())
+    # The files' results will use the files' names.
+    old, _ = with_new_names(old, new.assign(match=held[new["match"]]))
     absent = old[old["match"].isin(among) & ~old["match"].isin(held)].drop_duplicates("match")
     rows = pd.concat([absent, new.assign(match=-1 - new["match"])], ignore_index=True)
     return with_distinct_ids(rows, gives_way=rows["match"].to_numpy() >= 0)[: len(absent)]

@@ -66,7 +66,9 @@ def possible_renames(old: pd.DataFrame, new: pd.DataFrame) -> list[Rename]:
     found = []
     for what in ("competition", "model"):
         was, now = (rows[what][f.has_forecast(rows)] for rows in (old, new))
-        gone, fresh = was[~was.isin(now.unique())], now[~now.isin(was.unique())]
+        # Models that differ on a match are rivals.
+        rivals = old[what][old["match"].isin(new["match"])].unique() if what == "model" else ()
+        gone, fresh = was[~was.isin([*now.unique(), *rivals])], now[~now.isin(was.unique())]
         if len(gone) and len(fresh):
             found.append(Rename(what, gone.iloc[-1], fresh.iloc[0]))
     return found
@@ -117,6 +119,6 @@ def _labels(
     )
     is_mostly_held = 2 * labels["held"] > was.value_counts().reindex(labels.index)
     # From a few rows, a new stage may be a correction, and a new team a replacement with its own forecast.
-    is_new_name = labels["kept"] & ~labels["now"].isin(was.dropna().unique())
-    is_renamed = is_mostly_held | (is_new_name & (fields in (TEAMS, ("competition",))))
+    may_be_name = (labels["kept"] & (fields == TEAMS)) | (fields == ("competition",))
+    is_renamed = is_mostly_held | (may_be_name & ~labels["now"].isin(was.dropna().unique()))
     return dict(labels.loc[(labels["choices"] == 1) & is_renamed, "now"].items())
