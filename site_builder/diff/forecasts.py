@@ -13,6 +13,7 @@ from site_builder.snapshot.manifest import Rename
 from site_builder.snapshot.pairing.likeness import DAY, YEAR
 from site_builder.snapshot.pairing.renames import with_new_names
 from site_builder.snapshot.pairing.rounds import pair_matches, turned_matches
+from site_builder.snapshot.pairing.series import with_series_apart
 from site_builder.stats import Bools, Ints
 
 # A spreadsheet rounds the last digits of whatever it saves.
@@ -24,19 +25,22 @@ def align(
 ) -> tuple[pd.DataFrame, list[Rename]]:
     """Columns end in `_before` and `_after`, and a flag says each thing that can become of a forecast.
 
-    `partner` gives each later match's earlier number, where that is known. `skip` marks the earlier
-    matches that are known to be unchanged.
+    Sealing has paired the matches and agreed their names already: `partner` gives each later match's
+    earlier number, and `skip` marks the earlier matches that are unchanged.
     """
     old, new = comparable_ledgers(before.games.ledger, after.games.ledger)
-    if partner is None:
-        partner = pair_matches(old, new)
+    if is_unpaired := partner is None:
+        old = with_series_apart(old, new)
+    partner = pair_matches(old, new) if partner is None else partner
     n_old = old["match"].max() + 1
     new["match"] = np.where(partner >= 0, partner, n_old + np.arange(len(partner)))[new["match"]]
     if skip is not None:
         is_wanted = np.append(~skip[:n_old], np.ones(len(partner), bool))
         old, new = (ledger[is_wanted[ledger["match"]]] for ledger in (old, new))
-    old = turned(old, turned_matches(old, new, n_old + len(partner))[old["match"]])
-    old, renames = with_new_names(old, new)
+    renames: list[Rename] = []
+    if is_unpaired:
+        old = turned(old, turned_matches(old, new, n_old + len(partner))[old["match"]])
+        old, renames = with_new_names(old, new)
     pairs = _side_by_side(_standing(old, before.games), _standing(new, after.games))
 
     def differ(*fields: str) -> Bools:
@@ -91,6 +95,10 @@ def _is_misdated(kickoff: pd.Series, is_late: pd.Series, before: Record, after: 
 def _standing(ledger: pd.DataFrame, games: Games) -> pd.DataFrame:
     """The forecast that counts for each model and match, with its `row` in the ledger."""
     status, withheld = games.ledger["status"][ledger.index], games.withheld[ledger.index]
+    # The update that a series has set apart counts after all.
+    status = status.mask(
+        games.ledger["left_out"][ledger.index].notna() & ledger["left_out"].isna(), NOT_SETTLED
+    )
     is_void = status.isin([f.CANCELLED, f.DECIDED_AFTER_DRAW]) & (f.has_forecast(ledger) | withheld)
     margin = f.margin_of(ledger)
     table = ledger[

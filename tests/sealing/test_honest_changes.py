@@ -238,6 +238,14 @@ def test_series_that_opens_the_record_is_set_apart_once_its_results_come(project
     results = "--results", project.write("r.csv", ledger.drop(columns="pred_margin"))
     seal_at(project, AFTER, *((today, *results) if results_apart else (ledger,)))
     assert (scored(), kinds()) == (as_scored(ledger), [])
+    assert json.loads(project.run("diff", "--json").out)["n_findings"] == 0
+
+
+def test_first_forecast_after_a_record_of_lines_alone_is_no_finding_though_it_equals_the_line(project):
+    lines = "date,home,away,actual_margin,spread_line\n2026-03-01,Ash,Fir,9,-3\n2026-03-07,Elm,Oak,,-2\n"
+    seal_at(project, MIDWAY, lines)
+    seal_at(project, NEXT_DAY, "date,home,away,pred_margin\n2026-03-07,Elm,Oak,2\n")
+    assert kinds() == []
 
 
 def test_new_names_in_todays_file_alone_are_merged_as_the_terminal_says(project):

@@ -15,7 +15,6 @@ from site_builder.sealing.carry.absent_matches import with_distinct_ids
 from site_builder.sealing.carry.forecasts import carried_rows, without_stand_ins
 from site_builder.sealing.carry.match_facts import Rules, has_started, with_agreed_facts
 from site_builder.sealing.carry.quotes import carried_quotes
-from site_builder.sealing.carry.series import with_series_apart
 from site_builder.sealing.carry.untouched import untouched_matches
 from site_builder.snapshot.datasets import (
     SEALED_MATCH,
@@ -28,6 +27,7 @@ from site_builder.snapshot.datasets import (
 from site_builder.snapshot.manifest import Rename
 from site_builder.snapshot.pairing.renames import possible_renames, with_new_names
 from site_builder.snapshot.pairing.rounds import pair_matches, turned_matches
+from site_builder.snapshot.pairing.series import with_series_apart
 from site_builder.snapshot.tables import TEAMS
 from site_builder.stats import Bools, Ints
 
