@@ -1,11 +1,14 @@
+import gc
 import json
 import os
 from contextlib import chdir, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 from hypothesis import HealthCheck, settings
+from jinja2 import Environment
 
 # As the command has it. It must be set before NumPy is imported, or the workers' threads fight for the cores.
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
@@ -23,6 +26,9 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+# pandas makes many objects and little garbage.
+gc.set_threshold(100_000)
 
 REAL_DATA = Path(__file__).parents[2] / "shared" / "data"
 
@@ -70,6 +76,21 @@ class Project:
 
     def tables(self, *arguments):
         return json.loads(self.ok("report", *arguments).out)["tables"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def templates_compiled_once():
+    """Compiling them is most of a small build."""
+    compile_afresh, compiled = Environment.compile, {}
+
+    def compile_once(environment, source, *where, **options):
+        key = (environment.finalize, repr(source), where, *options.items())
+        if key not in compiled:
+            compiled[key] = compile_afresh(environment, source, *where, **options)
+        return compiled[key]
+
+    with patch.object(Environment, "compile", compile_once):
+        yield
 
 
 @pytest.fixture(scope="session")

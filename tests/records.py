@@ -65,7 +65,7 @@ def start_from(project, *snapshots):
     if key not in _RECORDS:
         for time, ledger in steps:
             seal_at(project, time, ledger)
-        _RECORDS[key] = {path: path.read_bytes() for path in Path("snapshots").rglob("*") if path.is_file()}
+        _RECORDS[key] = {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
     for path, content in _RECORDS[key].items():
         project.write(path, content)
 

@@ -34,8 +34,8 @@ def test_first_day_and_then_a_fresh_clone_publish_only_the_site(project, league,
     project.write("mine/private.csv", league[:30])
     project.ok("snapshot", "private.csv")
     run("make", "diff")
-    project.ok("build")
-    project.ok("push")
+    for command in (["snapshot", "--if-named"], ["build"], ["push"]):
+        project.ok(*command)
     files = remote("ls-tree", "-r", "--name-only", "gh-pages").split()
     assert {"index.html", "about.html", ".nojekyll"} <= set(files)
     assert not any(name.startswith(("snapshots", "private", "site.yaml", "Makefile")) for name in files)
@@ -45,7 +45,8 @@ def test_first_day_and_then_a_fresh_clone_publish_only_the_site(project, league,
     assert "site/" not in remote("ls-tree", "-r", "--name-only", "main")
     run("git", "clone", "--single-branch", project.folder / "remote.git", project.folder / "fresh")
     monkeypatch.chdir(project.folder / "fresh")
-    run("make", "publish")
+    for command in ("build", "push"):
+        project.ok(command)
     assert remote("rev-list", "--count", "gh-pages") == "2\n"
     assert remote("diff", "gh-pages~", "gh-pages") == ""
 
@@ -57,7 +58,7 @@ def test_make_publish_seals_a_ledger_that_has_grown_and_only_then(project, leagu
     project.ok("snapshot")
     project.write("mine/games.csv", league[:30])
     assert "newer than the snapshot" in project.ok("build").err
-    run("make", "publish", "diff")
+    run("make", "publish")
     assert published_rows(remote) == 30
     assert len(list(Path().glob("snapshots/*Z"))) == 2
     assert "newer than the snapshot" not in project.ok("build").err
@@ -76,7 +77,7 @@ def test_workflow_seals_commits_and_publishes_from_a_shallow_clone(project, leag
         "GIT_CONFIG_GLOBAL": os.devnull,
     }
 
-    def workflow(name):
+    def workflow(name, commands):
         folder = project.folder / name
         run("git", "clone", "--depth=1", (project.folder / "remote.git").as_uri(), folder)
         for command in commands:
@@ -87,10 +88,10 @@ def test_workflow_seals_commits_and_publishes_from_a_shallow_clone(project, leag
     project.write("mine/games.csv", league[:30])
     commit("Forecasts")
     run("git", "push", "origin", "main")
-    workflow("push")
+    workflow("push", commands)
     assert published_rows(remote) == 30
     run("git", "pull", "origin", "main")
-    workflow("quiet-day")
+    workflow("quiet-day", [command for command in commands if "snapshot" in command])
     assert remote("log", "--format=%s", "main").splitlines() == ["Seal a snapshot", "Forecasts"]
     assert "repos/ada/picks/pages/builds" in project.read("asked")
     project.ok("verify")

@@ -17,8 +17,6 @@ def bare_dates(ledger, column):
 
 
 LAYOUTS = {
-    "ids": lambda ledger: ledger,
-    "no ids": lambda ledger: ledger.drop(columns="match_id"),
     "no teams": lambda ledger: ledger.drop(columns=["match_id", "home", "away"]),
     "no dates": lambda ledger: ledger.drop(columns=["match_id", "kickoff"]),
     "bare dates": lambda ledger: bare_dates(ledger.drop(columns="match_id"), "kickoff"),

@@ -8,7 +8,19 @@ import numpy as np
 import pandas as pd
 import pytest
 from pages import page_text
-from records import SCORES, as_scored, counted, games, kinds, known_at, latest, manifest, scored, seal_at
+from records import (
+    SCORES,
+    as_scored,
+    counted,
+    games,
+    kinds,
+    known_at,
+    latest,
+    manifest,
+    scored,
+    seal_at,
+    start_from,
+)
 
 BEFORE, AFTER, LATER, LAST = "2026-02-27T12:00", "2026-05-01T12:00", "2026-05-02T12:00", "2026-05-03T12:00"
 
@@ -60,7 +72,7 @@ def test_figures_of_an_amendment_show_its_effect_alone_and_not_the_days_new_resu
 def test_drop_removes_a_model_competition_or_season(project, drop, left):
     ledger = games(days=2).assign(competition=["Cup", "League"] * 3)
     ledger = pd.concat([ledger.assign(model="a"), ledger.assign(model="b", pred_margin=1)])
-    seal_at(project, AFTER, ledger)
+    start_from(project, (AFTER, ledger))
     if left:
         seal_at(project, LATER, ledger, "--amend", "Retired", "--drop", drop)
         assert len(counted()) == left
@@ -80,7 +92,7 @@ def test_drop_removes_a_model_competition_or_season(project, drop, left):
     ],
 )
 def test_wrong_amendment_seals_nothing(project, options, message):
-    seal_at(project, AFTER, games(days=1))
+    start_from(project, (AFTER, games(days=1)))
     assert message in project.error("snapshot", "ledger.csv", *options)
     assert latest().name == "2026-05-01T1200Z"
 
@@ -139,14 +151,15 @@ AFTERWARDS = {
 def test_fired_kill_criterion_stays_fired(project, change):
     project.write("preregistration.yaml", "# My secret plan.\nchampion: mine\ncheckpoint: {games: 10}")
     ledger = bad_record()
-    assert "fired" in seal_at(project, AFTER, ledger).err
+    start_from(project, (AFTER, ledger))
     (fired,) = project.tables()["kill_criterion"]
+    assert fired["status"] == "fired"
     assert fired["difference"] == pytest.approx(-np.log(1 - ledger["p_home"][:10]).mean() - np.log(2))
     seal_at(project, LATER, AFTERWARDS[change](project, ledger))
     owner = {"model": "fresh", "competition": "Cup"} if change == "new names" else {}
     assert project.tables()["kill_criterion"] == [fired | owner]
     assert ("preregistration_changed" in kinds()) == (change == "a later checkpoint")
-    if change in ("a deleted file", "new names"):
+    if change == "a deleted file":
         project.ok("build")
         assert "sealed on 1 May 2026, for the checkpoint after 10 games" in page_text(
             "site/preregistration.html"

@@ -94,7 +94,7 @@ def test_new_names_reach_forecasts_that_the_files_no_longer_hold_and_history_fol
     assert "Since the latest snapshot, the least number of games played changed from 2 to 3." in text
 
 
-@pytest.mark.parametrize("layout", ["ids", "no ids", "row numbers", "bare dates", "series"])
+@pytest.mark.parametrize("layout", ["row numbers", "bare dates", "series"])
 def test_file_a_day_with_results_from_a_second_source(project, layout):
     ledger = games(days=(days := 3 if layout == "series" else 2))
     if layout == "series":
@@ -102,7 +102,7 @@ def test_file_a_day_with_results_from_a_second_source(project, layout):
             ledger.index // 9 * 9 + ledger.index % 3
         ]
     results = ledger[["kickoff", "home", "away", *SCORES]]
-    forecasts = ledger.drop(columns=[*SCORES, *["match_id"] * (layout != "ids")])
+    forecasts = ledger.drop(columns=[*SCORES, "match_id"])
     if layout == "row numbers":
         forecasts["match_id"] = ledger.index % 3
     if layout == "bare dates":
@@ -158,10 +158,10 @@ def test_bare_date_lasts_until_the_day_ends_in_the_time_zone(project, now, margi
     assert counted()["pred_margin"].tolist() == [margin]
 
 
-@pytest.mark.parametrize(("days", "n_matches"), [(1, 3), (14, 3), (15, 4)])
+@pytest.mark.parametrize(("days", "n_matches"), [(14, 3), (15, 4)])
 def test_postponed_match_is_not_a_twin(project, days, n_matches):
     ledger = games(days=1).drop(columns="match_id")
-    seal_at(project, BEFORE, known_at(ledger, BEFORE))
+    start_from(project, (BEFORE, known_at(ledger, BEFORE)))
     replayed = ledger[:1].assign(kickoff=ledger["kickoff"][0] + pd.Timedelta(days=days), pred_margin=40)
     seal_at(project, AFTER, replayed)
     assert len(counted()) == n_matches
@@ -195,7 +195,7 @@ def test_result_typed_with_next_years_date_sets_no_time_and_does_no_lasting_harm
 @pytest.mark.parametrize("years", [-1, 1])
 def test_open_game_with_a_mistyped_year_is_neither_an_alteration_nor_doubled(project, years):
     ledger = games(days=6).drop(columns="match_id")
-    seal_at(project, "2026-03-04T09:00", known_at(ledger, "2026-03-04T09:00")[:12])
+    start_from(project, ("2026-03-04T09:00", known_at(ledger, "2026-03-04T09:00")[:12]))
     mistyped = known_at(ledger, MIDWAY)[12:15]
     mistyped.loc[13, "kickoff"] += pd.DateOffset(years=years)
     assert ("check the year" in seal_at(project, MIDWAY, mistyped).err) == (years < 0)

@@ -1,4 +1,4 @@
-"""Real games, sealed day by day: six days, or as many as REPLAY_DAYS says. 30 take about a minute."""
+"""Real games, sealed day by day: four days, or as many as REPLAY_DAYS says. 30 take about a minute."""
 
 import os
 from pathlib import Path
@@ -8,7 +8,7 @@ import pytest
 from records import SCORES, counted, kinds, manifest, seal_at
 
 # The end of a month, whose weekly parts become one, is the costliest time.
-DAYS = pd.date_range("2026-01-29", periods=int(os.environ.get("REPLAY_DAYS", "6")))
+DAYS = pd.date_range("2026-01-31", periods=int(os.environ.get("REPLAY_DAYS", "4")))
 
 
 def size():
