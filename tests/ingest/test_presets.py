@@ -71,6 +71,7 @@ def test_fivethirtyeight_elo_file_has_a_model_for_each_rating(project):
 def test_nflverse_favourite_is_positive_and_times_are_eastern(project):
     header = "game_id,season,game_type,gameday,gametime,"
     header += "away_team,away_score,home_team,home_score,location,result,spread_line\n"
+    project.write("site.yaml", "publish_lines: true\n")
     tables = report(project, header + "g1,2023,WC,2024-01-13,20:15,NO,10,LA,20,Home,10,7\n")
     assert only(tables["tournament"], season="pooled")["bias"] == -3
     assert tables["latest_forecasts"][0]["kickoff"].startswith("2024-01-14T01:15")
