@@ -34,7 +34,7 @@ def forecast_codes(*ledgers: pd.DataFrame) -> Ints:
 
 def _codes(columns: Sequence[np.ndarray]) -> Ints:
     """Equal where every column is. They have 53 bits, so that a float can hold them."""
-    return (row_hashes(columns) >> np.uint64(11)).astype(np.int64)
+    return np.asarray(row_hashes(columns) >> np.uint64(11), np.int64)
 
 
 def row_hashes(columns: Sequence[np.ndarray]) -> np.ndarray:
