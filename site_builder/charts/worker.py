@@ -12,6 +12,9 @@ from importlib import import_module
 def work(stage: str) -> None:
     # An interrupt is the parent's to report. This process ends when its input does.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # The build itself is the longer chain, so on two cores it should have one to itself.
+    if sys.platform != "win32":
+        os.nice(3)
     gc.disable()
     module = import_module(f"site_builder.charts.{stage}")
     module.warm_up()
