@@ -16,7 +16,7 @@ serve: .venv/installed
 	$(BIN)/site-builder serve
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4
+	$(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/installed-test
 	$(BIN)/ruff check .

@@ -9,13 +9,10 @@ from scipy import stats
 
 from site_builder import api
 from site_builder.report import assemble
-from site_builder.report.blocks import findings, returns, season_progress, teams, weak_spots
 from site_builder.stats.sequential import boundary
 
 TEAMS, ROUNDS, GAMES, LOOKS = 30, 82, 1230, 20
 LUCK, NOISE = 12.0, 2.0
-# The findings and what they draw on. The other blocks can be spared in two thousand reports.
-BLOCKS = (season_progress, weak_spots, returns, teams, findings)
 
 
 def season(rng, sigma=1.0, bias=0.0, total_bias=0.0):
@@ -52,8 +49,11 @@ def looked_at(seasons, looks, **flaw):
         for look in range(1, looks + 1)
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(assemble, "BLOCKS", BLOCKS)
-        patch.setattr(season_progress, "_buckets", lambda _: {})
+        # The other tables can be spared in two thousand reports.
+        patch.setattr(
+            "site_builder.diff.build_report",
+            lambda snapshot, games, _: {"tables": assemble.headline_tables(snapshot, games)},
+        )
         found = findings_of(ledger, cutoffs=[5])
     return found.assign(season=found["competition"].str.split().str[0])
 
