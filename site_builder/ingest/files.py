@@ -15,7 +15,12 @@ from site_builder.ingest.columns.groups import check_group_by
 from site_builder.ingest.columns.labels import Labels, labels_of
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.ledger_rows import read_ledger_rows
-from site_builder.ingest.columns.loose_names import place_loose_names, with_ids_of
+from site_builder.ingest.columns.loose_names import (
+    place_loose_names,
+    with_ids_of,
+    with_winner_as_pick,
+    without_stray_source,
+)
 from site_builder.ingest.columns.mapping import check_map
 from site_builder.ingest.columns.quote_rows import read_long_quotes, read_wide_quotes
 from site_builder.ingest.columns.recognise import known_names, recognise
@@ -109,8 +114,9 @@ def _ledgers(read: list[_Read]) -> list[_Read]:
 def _read_all(sources: Sources, options: Reading, may_forecast: bool) -> list[_Read]:
     sheets = _sheets(sources, options)
     check_map(options, [sheet for sheet, _ in sheets])
+    ledgers = [sheet for sheet, role in sheets if role == FORECASTS]
     if may_forecast:
-        check_group_by(options, [sheet for sheet, role in sheets if role == FORECASTS])
+        check_group_by(options, ledgers)
     read: list[_Read] = []
     understood: dict[int, tuple[Layout, str]] = {}
     try:
@@ -118,7 +124,10 @@ def _read_all(sources: Sources, options: Reading, may_forecast: bool) -> list[_R
             layout = recognise(sheet.afresh(), options)
             understood[number] = layout, role
             layout = _placed(layout, may_forecast and role == FORECASTS)
-            if read and role != FORECASTS:
+            if role == FORECASTS:
+                layout = without_stray_source(layout, ledgers)
+                layout = with_winner_as_pick(layout) if sources.results else layout
+            elif read:
                 layout = with_ids_of(read[0].file.rows["match_id"], layout)
             understood[number] = layout, role
             one = _read(layout, role, may_forecast)

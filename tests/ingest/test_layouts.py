@@ -437,3 +437,41 @@ def test_list_of_three_chances_in_json(project):
 def test_likeliest_score_is_not_offered_as_the_result(project):
     run = project.ok("report", project.write("l.csv", "home,away,p_home,most_likely_score\nAsh,Elm,.6,1-0\n"))
     assert "1 not settled" in run.err and not pasted(run.err)
+
+
+def test_underdogs_chance_is_neither_sides(project):
+    is_home = P < 0.5
+    table = FIXTURE | SCORES | {"prob_underdog_win": (1 - BEST).round(3), "is_underdog": is_home}
+    assert not pasted(project.run("report", project.write("l.csv", pd.DataFrame(table))).err)
+    project.write("l.csv", pd.DataFrame(table | {"underdogWon": is_home == WON}))
+    scores = project.tables("l.csv", *pasted(project.error("report", "l.csv")))["scores"]
+    assert scores[0]["brier"] == pytest.approx(BRIER)
+
+
+@pytest.mark.parametrize("gap", [2 * P - 1, (2 * P - 1).abs(), 100 * (2 * P - 1)])
+def test_gap_between_the_chances_is_no_margin(project, gap):
+    table = pd.DataFrame(FIXTURE | SCORES | {"home_win_prob": P, "prediction_margin": gap.round(2)})
+    ledger = dataset_of(project.write("l.csv", table)).ledger
+    assert ledger["pred_margin"].isna().all() and ledger["p_home"].notna().all()
+
+
+@pytest.mark.parametrize(("second_day", "models"), [(2, {"model"}), (1, {"model", "wire"})])
+def test_source_in_one_days_file_is_a_model_only_as_a_rival(project, second_day, models):
+    table = pd.DataFrame(FIXTURE | SCORES | {"p_home": P})
+    project.write("p/a-2026-01-01.csv", table[:20])
+    project.write(f"p/b-2026-01-0{second_day}.csv", table[20:40].assign(source="wire"))
+    assert set(dataset_of("p").ledger["model"]) == models
+
+
+@pytest.mark.parametrize("games", [8, 150])
+def test_winner_beside_a_file_of_results_is_the_pick(project, games):
+    project.write("l.csv", pd.DataFrame(FIXTURE | {"winner": PICK, "home_win_prob": P})[:games])
+    project.write("r.csv", pd.DataFrame(FIXTURE | SCORES))
+    scores = project.tables("l.csv", "--results", "r.csv")["scores"]
+    assert scores[0]["brier"] == pytest.approx(((P - WON) ** 2)[:games].mean())
+
+
+def test_measured_xg_is_not_offered_as_a_forecast(project):
+    xg = {"stats_home_xg": HS + G.index % 19 + 0.5, "stats_away_xg": AS + G.index % 23 + 0.5}
+    table = pd.DataFrame(FIXTURE | SCORES | {"p_home": P} | xg)
+    assert not pasted(project.ok("report", project.write("l.csv", table)).err)

@@ -1,5 +1,6 @@
 """Names that mean different things in different files, placed by what else the file holds."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,20 +15,25 @@ from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import looks_of, sums_to_one
 from site_builder.ingest.columns.names import parse_name
 from site_builder.ingest.columns.quote_rows import QUOTE_COLUMNS
+from site_builder.ingest.columns.sides import parse_side
+from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.numbers import parse_numbers
 from site_builder.ingest.values.words import parse_words
 from site_builder.schema import fields as f
 from site_builder.schema.spelling import plain
+from site_builder.stats import Floats
 
 FIXTURE = ("kickoff", "home", "away")
 PREDICTED_SCORES = ("pred_home_score", "pred_away_score")
 SCORES = ("home_score", "away_score", "score", "score_away_first")
+# How far two chances, each rounded to a whole percent, may be from their gap.
+ROUNDED_GAP = 0.011
 
 
 def place_loose_names(layout: Layout) -> Layout:
     if layout.is_long_odds:
         return layout
-    layout = _place_overtime(layout)
+    layout = _without_gaps_in_chances(_place_overtime(layout))
     layout = _place_pick(_without_win_shares(_place_model(_place_event(_place_id(layout)))))
     layout = _place_results(choose_between_rivals(_place_sideless(with_labels_decoded(layout))))
     for side, other in (PREDICTED_SCORES, PREDICTED_SCORES[::-1]):
@@ -54,6 +60,34 @@ def with_ids_of(ledger: "pd.Series[str]", layout: Layout) -> Layout:
     return layout
 
 
+def without_stray_source(layout: Layout, sheets: Sequence[Sheet]) -> Layout:
+    """One file a day is one log. A one-word `source` that some of its days lack is no second model."""
+    days = np.array([origin.day for origin in layout.sheet.origins], "datetime64[D]")
+    is_daily = not np.isnat(days).any() and len(np.unique(days)) == len(days)
+    if not (is_daily and _is_named_by_source(layout)) or all(sheet.find("source") for sheet in sheets):
+        return layout
+    return layout.without("model") if _cells(layout, "model")["model"].nunique() == 1 else layout
+
+
+def with_winner_as_pick(layout: Layout) -> Layout:
+    """Where the results are in a file of their own, a bare `winner` that is never an upset is the pick."""
+    if not layout.is_guessed("outcome") or layout.says("outcome") != {"winner"}:
+        return layout
+    if layout.has_any("pick", "actual_margin", *SCORES) or layout.is_switched_off("pick"):
+        return layout
+    sheet, columns = layout.sheet, layout.columns
+    if layout.has("p_home"):
+        home = _chances(sheet, columns["p_home"])
+        lead = home - (_chances(sheet, columns["p_away"]) if layout.has("p_away") else 1 - home)
+    elif layout.has("pred_margin"):
+        lead = parse_numbers(sheet, columns["pred_margin"])[0]
+    else:
+        return layout
+    follows = lead * (f.DRAW - parse_side(sheet, columns["outcome"], layout.sides)[0])
+    is_pick = (follows > 0).any() and not (follows < 0).any()
+    return layout.reading(columns["outcome"], "pick") if is_pick else layout
+
+
 def is_bet_log(layout: Layout) -> bool:
     """Whether its rows are about handicaps, totals or players, and not all about who wins."""
     sheet, picks = layout.sheet, {one.column for one in layout.candidates if one.field == "pick"}
@@ -76,6 +110,41 @@ def names_a_team(layout: Layout) -> bool:
 
 def _cells(layout: Layout, *fields: str) -> pd.DataFrame:
     return pd.DataFrame({name: layout.sheet.text(layout.columns[name]).to_pandas() for name in fields})
+
+
+def _chances(sheet: Sheet, column: int) -> Floats:
+    values = parse_numbers(sheet, column)[0]
+    return np.where(values > 1, values / 100, values)
+
+
+def _is_named_by_source(layout: Layout) -> bool:
+    return layout.is_guessed("model") and plain(layout.label("model")) == "source"
+
+
+def _without_gaps_in_chances(layout: Layout) -> Layout:
+    """A `prediction_margin` that is one side's chance less the other's is no forecast of the score."""
+    margins = [one.column for one in layout.candidates if one.field in ("pred_margin", "pick_margin")]
+    if not margins:
+        return layout
+    sheet = layout.sheet.head(2000)
+    homes, aways, others = (
+        [_chances(sheet, one.column) for one in layout.candidates if one.field in fields]
+        for fields in (("p_home",), ("p_away",), ("p_pick", CHANCE))
+    )
+    gaps = [np.abs(2 * chance - 1) for chance in (*homes, *aways, *others)]
+    gaps += [np.abs(home - away) for home, away in zip(homes, aways, strict=False)]
+
+    def is_gap(size: Floats, gap: Floats) -> bool:
+        # In a toss-up, a margin and a gap are both near zero.
+        is_clear = (gap > 10 * ROUNDED_GAP) & ~np.isnan(size)
+        is_same = np.minimum(np.abs(size - gap), np.abs(size / 100 - gap)) <= ROUNDED_GAP
+        return bool(is_clear.sum() >= 5 and is_same[is_clear].mean() > 0.8)
+
+    sizes = {at: np.abs(parse_numbers(sheet, at)[0]) for at in margins}
+    found = {at for at in sizes if any(is_gap(sizes[at], gap) for gap in gaps)}
+    read = [field for field, at in layout.columns.items() if at in found and layout.is_guessed(field)]
+    candidates = [one for one in layout.candidates if one.column not in found]
+    return replace(layout.without(*read), candidates=candidates)
 
 
 def _place_id(layout: Layout) -> Layout:
@@ -121,7 +190,7 @@ def _place_overtime(layout: Layout) -> Layout:
 
 def _place_model(layout: Layout) -> Layout:
     """A "source" names the model only if it tells apart the rows of one match. Else it is a note."""
-    if not layout.is_guessed("model") or plain(layout.label("model")) != "source":
+    if not _is_named_by_source(layout):
         return layout
     match = [field for field in ("match_id", *FIXTURE) if layout.has(field)]
     cells = _cells(layout, "model", *match)

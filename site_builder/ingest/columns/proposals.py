@@ -24,6 +24,7 @@ CHANCES = ("p_home", "p_away", "p_pick", "p_yes")
 MARGINS = ("pred_margin", "pred_home_score", "pred_away_score", "pred_score", "pick_margin")
 # In a wider file, a column that merely looks like a forecast is more likely an input to one.
 NARROW_FILE = 12
+UNDERDOG = frozenset(("underdog", "dog", "outsider", "longshot"))
 
 
 def forecast_ways(layout: Layout) -> list[Way]:
@@ -146,6 +147,11 @@ def _may_be_a_tip(one: Candidate) -> bool:
     return bool(one.tag) and one.field != "actual_margin" and not one.name.says & {"actual", "result"}
 
 
+def _may_be_measured(one: Candidate) -> bool:
+    """A `stats_home_xg` is as likely to be counted from the game's shots as to be another model's."""
+    return bool(one.tag) and "xg" in dict(one.name.words) and "forecast" not in one.name.says
+
+
 def _is_named_a_chance(one: Candidate) -> bool:
     """A bare percentage or fraction may be any of a team's statistics."""
     return bool(one.name.says & {"chance", "forecast", "guess", "confidence"}) or not one.tag
@@ -186,6 +192,8 @@ def _summing_to_one(layout: Layout, way: Way) -> Way:
 
 def _margins(layout: Layout) -> dict[str, Way]:
     spare = [one for one in layout.spare(*MARGINS) if one.field != "pick_margin" or layout.has("pick")]
+    if layout.has_any(*CHANCES):
+        spare = [one for one in spare if not _may_be_measured(one)]
     ways: dict[str, Way] = {}
     for tag, way in _by_tag(layout, spare).items():
         for fields in (
@@ -225,6 +233,9 @@ def _whose_chance(layout: Layout, column: int) -> list[Way]:
     values = parse_numbers(sheet, column)[0]
     lead = values - (50 if (values > 1).any() else 0.5)
     says = parse_name(label, {}).says
+    if UNDERDOG.intersection(words_of(label)):
+        # It is at home in some games and away in others, so only its own yes or no can settle it.
+        return [{"p_yes": label, "outcome": layout.name_of(at)} for at in _answers_to(layout, label)]
     flags = [layout.columns[field] for field in ("pick_won",) if layout.has(field)]
     flags += [one.column for one in (*layout.spare("pick_won"), *layout.spare(FLAG))]
     as_asked: list[Way] = [{"p_yes": label, "outcome": layout.name_of(at)} for at in flags[:1]]
@@ -258,6 +269,19 @@ def _whose_chance(layout: Layout, column: int) -> list[Way]:
     # A confidence below one half is some other measure, such as the distance from a toss-up.
     is_a_chance = is_the_favourites or "chance" in says
     return [{"p_pick": label} | pick, *as_asked] if is_a_chance else []
+
+
+def _answers_to(layout: Layout, label: str) -> list[int]:
+    """The columns of yes and no that are named for the same thing: `dog_won`, for `p_dog_win`."""
+
+    def topic(name: str, *aside: str) -> set[str]:
+        return {kind or word for word, kind in parse_name(name, {}).words} - {"filler", "win", *aside}
+
+    asked = topic(label, "chance", "percent", "forecast")
+    alike = [at for at in layout.ignored() if topic(layout.name_of(at), "actual", "result") == asked]
+    # A bare `is_underdog` says who it is, and not that it won.
+    told = [at for at in alike if parse_name(layout.name_of(at), {}).says & {"win", "actual", "result"}]
+    return [at for at in told if "flag" in looks_of(layout.sheet, at)]
 
 
 def _is_the_home_sides(layout: Layout, chances: Floats, for_home: Floats) -> bool:
