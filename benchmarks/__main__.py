@@ -195,7 +195,7 @@ def scale(_: Inputs) -> None:
     for rows in (MILLION // 4, MILLION):
         path = save(million_games()[:rows], f"{rows}.csv")
         site = sealed(f"games-{rows}", path)
-        taken, bare = medians(site, pandas_read(path))
+        taken, bare = medians(site, pandas_read(path), runs=5)
         show(
             f"{rows:,} games, 5,000 teams",
             f"{taken:.2f} s: {taken / bare:.1f}× a bare read, {peak_mib(site):.0f} MiB",

@@ -42,9 +42,8 @@ def write_site(
         def spool() -> IO[bytes]:
             return spools.enter_context(scratch_file())
 
-        download = background.submit(write_download, games, spool())
-        report = get_report()
-        parts = ledger_parts(download.result(), spool)
+        download = background.submit(lambda: ledger_parts(write_download(games, spool()), spool))
+        report, parts = get_report(), download.result()
         files = _pages(project, report, games, settings, studio, parts)
         publish({**files, **parts}, out, project)
     source = f"snapshot {report['snapshot']['id']}" if report["snapshot"]["sealed"] else "unsealed files"

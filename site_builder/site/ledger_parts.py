@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import IO
 
 from site_builder.project.disk import writing
@@ -11,6 +11,7 @@ from site_builder.site import LEDGER_DOWNLOAD
 
 # GitHub refuses a file of over 100 MiB.
 PART_BYTES = 90_000_000
+BLOCK_BYTES = 2**20
 
 
 def ledger_parts(whole: Sink, new_file: Callable[[], Sink]) -> dict[str, Sink]:
@@ -19,14 +20,14 @@ def ledger_parts(whole: Sink, new_file: Callable[[], Sink]) -> dict[str, Sink]:
     if size <= PART_BYTES:
         return {LEDGER_DOWNLOAD: whole}
     whole.seek(0)
-    header = _rows(whole, 0)
+    header = b"".join(_rows(whole, 0))
     parts: dict[str, Sink] = {}
     while whole.tell() < size:
         name = LEDGER_DOWNLOAD.replace(".csv", f"-{len(parts) + 1}.csv") if parts else LEDGER_DOWNLOAD
         parts[name] = part = new_file()
         with writing(f"A temporary copy of {name}"):
             part.write(header)
-            part.write(_rows(whole, PART_BYTES))
+            part.writelines(_rows(whole, PART_BYTES))
             part.flush()
     return parts
 
@@ -36,13 +37,14 @@ def in_memory(whole: bytes) -> dict[str, bytes]:
     return {name: part.getvalue() for name, part in parts.items()}
 
 
-def _rows(file: IO[bytes], size: int) -> bytearray:
+def _rows(file: IO[bytes], size: int) -> Iterator[bytes]:
     """That many bytes, and on to the end of a row. A line break between quotes ends none."""
-    rows = bytearray(file.read(size))
-    quotes = rows.count(b'"')
+    quotes = 0
+    for start in range(0, size, BLOCK_BYTES):
+        yield (block := file.read(min(BLOCK_BYTES, size - start)))
+        quotes += block.count(b'"')
     for line in iter(file.readline, b""):
-        rows += line
+        yield line
         quotes += line.count(b'"')
         if quotes % 2 == 0:
             break
-    return rows
