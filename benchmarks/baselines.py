@@ -18,6 +18,7 @@ from site_builder.baselines.bracket import Tournament
 from site_builder.baselines.bracket.files import read_bracket
 from site_builder.baselines.models import run_models
 from site_builder.baselines.schedule import schedule_of
+from site_builder.schema.fields import RESULT_FIELDS
 
 T = TypeVar("T")
 WORLD_CUP = Path(__file__).parents[1] / "examples" / "world-cup-2026.yaml"
@@ -26,11 +27,11 @@ SPELLINGS = {"USA": "United States", "Bosnia & Herzegovina": "Bosnia and Herzego
 
 def as_matches(**columns: Any) -> pd.DataFrame:
     """The table that `replay` takes, with defaults for the columns not given."""
-    blank = dict.fromkeys(["stage", "neutral", "outcome", "home_score", "away_score"], np.nan)
+    blank = dict.fromkeys(["stage", "neutral", *RESULT_FIELDS], np.nan)
     table = pd.DataFrame(blank | {"competition": "League", "season": 1, "kickoff_is_date": True} | columns)
     teams = pd.CategoricalDtype(sorted({*table["home"], *table["away"]}))
     table = table.astype(
-        dict.fromkeys(["neutral", "outcome", "home_score", "away_score"], float)
+        dict.fromkeys(["neutral", *RESULT_FIELDS], float)
         | {"kickoff": "datetime64[us]", "home": teams, "away": teams}
     )
     table["match_id"] = table["kickoff"].astype(str) + table["home"].astype(str) + table["away"].astype(str)
