@@ -35,7 +35,6 @@ def replay(
 ) -> Replay:
     """Forecast every match from earlier results, and with a bracket simulate it by the first model."""
     models = list(dict.fromkeys(models))
-    matches = matches.assign(actual_margin=matches.get("actual_margin", np.nan))
     check_input(matches, models)
     schedule = schedule_of(matches, k_by_match(matches["stage"], elo_k))
     tournament = Tournament.read(bracket, matches, aliases or {}) if bracket else None

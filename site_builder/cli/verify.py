@@ -4,8 +4,7 @@ import logging
 from argparse import Namespace
 
 from site_builder.cli import DONE, FOUND_SOMETHING, PROJECT
-from site_builder.diff.summary import counted
-from site_builder.errors import InputError
+from site_builder.errors import InputError, counted
 from site_builder.sealing.verify import broken_promises, note_alterations
 from site_builder.site.verify import site_faults
 from site_builder.snapshot.verify import check_bundles

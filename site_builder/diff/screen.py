@@ -7,8 +7,7 @@ from itertools import groupby
 from site_builder.diff import summary
 from site_builder.diff.compare import Diff
 from site_builder.diff.headlines import is_leading
-from site_builder.diff.summary import counted
-from site_builder.errors import printable
+from site_builder.errors import counted, printable
 from site_builder.project.wording import Wording
 from site_builder.report.rows import Row
 

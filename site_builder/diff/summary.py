@@ -18,10 +18,6 @@ UNSAID = ("competition", "model", "side", "topic")
 MOVE_DIGITS = 5
 
 
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
-
-
 def label(snapshot: Row) -> str:
     note = " (backdated)" if snapshot["backdated"] else "" if snapshot["sealed"] else " (unsealed)"
     return f"{snapshot['id'] or 'undated'}{note}"

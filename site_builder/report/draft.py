@@ -40,9 +40,13 @@ class Draft:
         return self.of.model == MARKET_MODEL
 
     @cached_property
+    def lines_withheld(self) -> bool:
+        return bool(self.of.settled.pick(self.games.withheld).any())
+
+    @property
     def fewest_games(self) -> int:
         """That a published figure may be of. Where the model is the market, each is made from lines."""
-        return FEWEST_POOLED if self.of.settled.pick(self.games.withheld).any() else 1
+        return FEWEST_POOLED if self.lines_withheld else 1
 
     @cached_property
     def upcoming(self) -> Scored:

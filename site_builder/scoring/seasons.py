@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from site_builder.errors import printable
+from site_builder.errors import counted, printable
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import one_row_a_match
 from site_builder.stats import Floats, Ints
@@ -41,9 +41,8 @@ def with_seasons(ledger: pd.DataFrame, season_starts: str | None) -> pd.DataFram
 
 def _log_seasons(first_days: dict[str, f.Times]) -> None:
     for competition, days in list(first_days.items())[:MAX_LOGGED]:
-        count = "1 season" if len(days) == 1 else f"{len(days)} seasons"
         shown = "… " * (len(days) > 4) + ", ".join(map(str, days[-4:]))
-        log.info(f"Derived {count} for {printable(competition)}, starting {shown}")
+        log.info(f"Derived {counted(len(days), 'season')} for {printable(competition)}, starting {shown}")
     if len(first_days) > MAX_LOGGED:
         log.info(f"… and likewise for {len(first_days) - MAX_LOGGED:,} more.")
 

@@ -4,8 +4,8 @@ import logging
 
 import msgspec
 
-from site_builder.diff.summary import counted, fair_share, finding_line, games_line
-from site_builder.errors import MAX_LISTED, printable, quoted
+from site_builder.diff.summary import fair_share, finding_line, games_line
+from site_builder.errors import MAX_LISTED, counted, printable, quoted
 from site_builder.project.wording import Wording
 from site_builder.sealing.draft import Draft
 from site_builder.snapshot.manifest import Manifest

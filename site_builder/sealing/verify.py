@@ -7,7 +7,8 @@ from pathlib import Path
 from msgspec.structs import asdict
 
 from site_builder.diff.audit import PROMISE_CHANGED, promise_changes
-from site_builder.diff.summary import counted, finding_line
+from site_builder.diff.summary import finding_line
+from site_builder.errors import counted
 from site_builder.project.wording import load_wording
 from site_builder.snapshot.bundle import Bundle
 from site_builder.snapshot.preregistration import PREREGISTRATION, read_preregistration

@@ -31,9 +31,12 @@ class Bundle:
     def path(self, name: str) -> Path:
         return self.snapshots / name if PART_NAME.fullmatch(name) else self.folder / name
 
-    def paths(self, stem: str) -> list[Path]:
+    def names(self, stem: str) -> list[str]:
         """The files of the ledger, the odds, the tournament or the pre-registration, in order."""
-        return [self.path(name) for name in self.manifest.files if name.startswith((stem, f"{PARTS}/{stem}"))]
+        return [name for name in self.manifest.files if name.startswith((stem, f"{PARTS}/{stem}"))]
+
+    def paths(self, stem: str) -> list[Path]:
+        return list(map(self.path, self.names(stem)))
 
     @cached_property
     def snapshots(self) -> Path:
@@ -89,8 +92,7 @@ def file_faults(bundle: Bundle, checked: Container[tuple[str, str]] = ()) -> lis
                 f"{path}: its SHA-256 hash does not match the manifest, so it changed after it was sealed. "
                 "Restore it, and seal any correction as a new snapshot."
             )
-    has_ledger = any(name.startswith(("ledger", f"{PARTS}/ledger")) for name in files)
-    return faults if has_ledger else [*faults, f"{manifest}: it names no ledger. {RESTORE}"]
+    return faults if bundle.names("ledger") else [*faults, f"{manifest}: it names no ledger. {RESTORE}"]
 
 
 def chain(bundle: Bundle) -> tuple[Bundle, ...]:

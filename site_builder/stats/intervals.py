@@ -78,7 +78,7 @@ def interval(statistic: Statistic, pairings: Pairings, level: float = 0.95) -> I
     if n < 2 or not statistic.terms:
         exact = statistic.value if n >= 2 and np.isfinite(statistic.value) else np.nan
         return Interval(statistic.value, n, exact, exact)
-    naive = float(statistic.influence @ statistic.influence)
+    naive = statistic.naive_variance
     sums = (
         np.array([pairings.by_team(term) for term in statistic.terms]) if pairings.teams else np.zeros((1, 0))
     )

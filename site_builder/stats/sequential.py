@@ -31,9 +31,7 @@ def game_interval(statistic: Statistic, honest_variance: float = 0, alpha: float
     value, n = statistic.value, statistic.n
     if n < 2 or not math.isfinite(value):
         return Interval(value, n)
-    error = math.sqrt(
-        max(float(statistic.influence @ statistic.influence) * n / (n - 1), honest_variance / n)
-    )
+    error = math.sqrt(max(statistic.naive_variance * n / (n - 1), honest_variance / n))
     half = float(stdtrit(n - 1, 1 - alpha / 2)) * error
     return Interval(value, n, value - half, value + half, standard_error=error)
 

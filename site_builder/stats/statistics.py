@@ -28,6 +28,11 @@ class Statistic:
         return self.find_influence()
 
     @property
+    def naive_variance(self) -> float:
+        """Σ ψ², as if the games were independent."""
+        return float(self.influence @ self.influence)
+
+    @property
     def n(self) -> int:
         return int(np.count_nonzero(self.present))
 

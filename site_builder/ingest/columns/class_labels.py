@@ -78,7 +78,7 @@ def check_code_is_clear(layout: Layout) -> None:
 def _check_custom_fits(layout: Layout, problem: str, is_flag: bool) -> None:
     """By custom 1 is the first side's win. A few games cannot disprove that, so any sign is enough."""
     home, _, away = _chances(layout)
-    for_home = f.DRAW - parse_side(layout.sheet, layout.columns["outcome"], layout.sides)[0]
+    for_home = layout.for_home(layout.columns["outcome"])
     custom, label = "1 is a win for the home side, or the first named", layout.label("outcome")
     if np.nansum((home - away) * for_home) < 0:
         # No line is offered: an unlucky run is as likely as a reversed code, and only the user knows which.

@@ -9,12 +9,13 @@ from site_builder.errors import printable
 from site_builder.ingest.columns.candidates import ZONE_SUFFIX, Candidate
 from site_builder.ingest.columns.names import parse_name
 from site_builder.ingest.columns.preset import Preset
-from site_builder.ingest.columns.sides import Sides
+from site_builder.ingest.columns.sides import Sides, parse_side
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.times import ZONES
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
 from site_builder.schema.spelling import plain
+from site_builder.stats import Floats
 
 BARE_CLOCK = r"(?i)(^|[t ])\d\d?([:h]\d\d(:[\d.]+)? ?([ap]\.?m\.?)?| ?[ap]\.?m\.?)$"
 
@@ -66,6 +67,10 @@ class Layout:
     def key(self, field: str) -> str:
         """What `--map` calls a field of this layout's forecast."""
         return f"{self.model}.{field}" if self.model else field
+
+    def for_home(self, column: int) -> Floats:
+        """1 where the column names the home side, −1 for the visitor, 0 for a draw, and otherwise NaN."""
+        return f.DRAW - parse_side(self.sheet, column, self.sides)[0]
 
     def name_of(self, column: int) -> str:
         return self.sheet.header[column].strip()

@@ -15,7 +15,6 @@ from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import looks_of, sums_to_one
 from site_builder.ingest.columns.names import parse_name
 from site_builder.ingest.columns.quote_rows import QUOTE_COLUMNS
-from site_builder.ingest.columns.sides import parse_side
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.numbers import parse_numbers
 from site_builder.ingest.values.words import parse_words
@@ -83,7 +82,7 @@ def with_winner_as_pick(layout: Layout) -> Layout:
         lead = parse_numbers(sheet, columns["pred_margin"])[0]
     else:
         return layout
-    follows = lead * (f.DRAW - parse_side(sheet, columns["outcome"], layout.sides)[0])
+    follows = lead * layout.for_home(columns["outcome"])
     is_pick = (follows > 0).any() and not (follows < 0).any()
     return layout.reading(columns["outcome"], "pick") if is_pick else layout
 

@@ -66,7 +66,7 @@ def draw_ways(layout: Layout) -> list[Way]:
     sets = [
         one for one in unnamed_sets(layout.sheet, [*chances, *layout.ignored()]) if chances[0] in one.values()
     ]
-    return [{f"p_{side}": layout.name_of(at) for side, at in one.items()} for one in sets] or [
+    return [_as_chances(layout, columns) for columns in sets] or [
         {"p_draw": layout.name_of(one.column)}
         for one in layout.spare("p_draw")
         if _is_named_a_chance(one) and ("fraction" in looks_of(layout.sheet, one.column)) == is_fraction
@@ -77,7 +77,16 @@ def three_chances(layout: Layout) -> list[Way]:
     """Columns whose names say no side, but whose values sum to 1."""
     says = {at: parse_name(layout.name_of(at), {}).says for at in layout.ignored()}
     sets = unnamed_sets(layout.sheet, [at for at in says if not says[at] & NOT_A_FORECAST])
-    return [{f"p_{side}": layout.name_of(at) for side, at in columns.items()} for columns in sets]
+    return [_as_chances(layout, columns) for columns in sets]
+
+
+def _as_chances(layout: Layout, columns: dict[str, int]) -> Way:
+    return {f"p_{side}": layout.name_of(at) for side, at in columns.items()}
+
+
+def _above_even(chances: Floats) -> Floats:
+    """On their own scale, whether of fractions or of percentages."""
+    return chances - (50 if (chances > 1).any() else 0.5)
 
 
 def result_ways(layout: Layout) -> list[Way]:
@@ -231,7 +240,7 @@ def _whose_chance(layout: Layout, column: int) -> list[Way]:
     """The home side's, the visitor's, the pick's or the row's own, by how it goes with the pick."""
     sheet, label = layout.sheet, layout.name_of(column)
     values = parse_numbers(sheet, column)[0]
-    lead = values - (50 if (values > 1).any() else 0.5)
+    lead = _above_even(values)
     says = parse_name(label, {}).says
     if UNDERDOG.intersection(words_of(label)):
         # It is at home in some games and away in others, so only its own yes or no can settle it.
@@ -257,7 +266,7 @@ def _whose_chance(layout: Layout, column: int) -> list[Way]:
         return (
             [*as_asked, {"p_home": label}] if is_the_favourites and len(sheet) >= 10 else [{"p_home": label}]
         )
-    for_home = f.DRAW - parse_side(sheet, picks[0], layout.sides)[0]
+    for_home = layout.for_home(picks[0])
     pick = {} if layout.has("pick") else {"pick": layout.name_of(picks[0])}
     if (for_home == 0).any():
         return as_asked or [{"p_yes": label} | pick]
@@ -300,7 +309,7 @@ def _winners_that_lose(layout: Layout) -> list[int]:
         one.column for one in layout.candidates if one.field == "outcome" and one.name.says == {"winner"}
     ]
     leads = _home_leads(layout)
-    for_home = {at: f.DRAW - parse_side(layout.sheet, at, layout.sides)[0] for at in winners}
+    for_home = {at: layout.for_home(at) for at in winners}
     return [at for at in winners if np.sum(for_home[at] * leads < 0) > 0.1 * np.sum(for_home[at] * leads > 0)]
 
 
@@ -310,7 +319,7 @@ def _home_leads(layout: Layout) -> Floats:
     if layout.has("home_score", "away_score"):
         return parse_numbers(sheet, columns["home_score"])[0] - parse_numbers(sheet, columns["away_score"])[0]
     if layout.has("outcome"):
-        return f.DRAW - parse_side(sheet, columns["outcome"], layout.sides)[0]
+        return layout.for_home(columns["outcome"])
     return np.full(len(sheet), np.nan)
 
 
@@ -351,6 +360,5 @@ def _fits_the_pick(layout: Layout, flag: int, pick: int) -> bool:
     lead = np.ones(len(for_away))
     for field, sign in (("p_home", -1), ("p_away", 1), ("p_pick", 1)):
         if layout.has(field):
-            chances = parse_numbers(layout.sheet, layout.columns[field])[0]
-            lead = sign * (chances - (50 if (chances > 1).any() else 0.5))
+            lead = sign * _above_even(parse_numbers(layout.sheet, layout.columns[field])[0])
     return bool(np.nansum(((parse_flags(layout.sheet, flag) - 0.5) * lead)[for_away]) >= 0)

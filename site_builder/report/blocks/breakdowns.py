@@ -73,10 +73,8 @@ class _Record:
         groups = Grouping(codes, len(labels))
         kept = np.sort(np.argsort(-groups.n, kind="stable")[: min(np.count_nonzero(groups.n), MAX_GROUPS)])
         leans, gaps = [lean.take(kept) for lean in self._leans(groups)], self._gaps(groups).take(kept)
-        biases, market_gaps = (
-            [lean.intervals() for lean in leans],
-            gaps.intervals(self._gap_scale(groups)[kept]),
-        )
+        biases = [lean.intervals() for lean in leans]
+        market_gaps = gaps.intervals(self._gap_scale(groups)[kept])
         bias_z = [_stands_out(*pair, either_way=True) for pair in zip(leans, self.all_leans, strict=True)]
         gap_z = _stands_out(gaps, self.all_gaps, either_way=False)
         squares, log_loss = (

@@ -15,7 +15,7 @@ from site_builder.report.draft import Draft
 from site_builder.report.finding import Finding, Topic
 from site_builder.report.rows import TypedRow
 from site_builder.report.verdicts import BIAS, COMPARISON, CONFIDENCE, SIGMA, TOTAL_BIAS, Evidence, Verdict
-from site_builder.scoring.lean import lean_of
+from site_builder.scoring.lean import leans_of
 from site_builder.scoring.paired import pair_question_with_base_rate
 from site_builder.scoring.questions import questions_of
 from site_builder.stats import Floats
@@ -68,12 +68,9 @@ def _market(draft: Draft) -> Iterator[Finding]:
 
 def _bias(draft: Draft) -> Iterator[Finding]:
     """Of the margin, or for a model that gives none, of the home side's chance."""
-    games = draft.of.settled
-    if not np.isnan(games.error).all():
-        yield Finding.of(Topic.BIAS, "bias", game_interval(mean(games.error)), BIAS)
-    elif games.has_chances.any():
-        lean = lean_of(games)
-        found = game_interval(mean(lean.values), average(np.asarray(lean.least_variance)))
+    lean = leans_of(draft.of.settled)[0]
+    if lean.metric != "total_bias":
+        found = game_interval(mean(lean.values), average(np.atleast_1d(lean.least_variance)))
         yield Finding.of(Topic.BIAS, lean.metric, found, BIAS)
 
 

@@ -94,7 +94,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
         three_way=of.three_way,
         unit=_unit(of),
         has_home_side=bool(2 * neutral.sum() <= len(neutral)),
-        lines_withheld=bool(of.settled.pick(draft.games.withheld).any()),
+        lines_withheld=draft.lines_withheld,
         leads=draft.leads,
         rmse=gates.rmse.value,
         bias=gates.bias.value,

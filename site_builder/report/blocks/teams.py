@@ -56,7 +56,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     means = means.take(playing)
     hidden = means.n < draft.fewest_games
     tried = int(np.count_nonzero(means.n >= MIN_GAMES_FOR_VERDICT))
-    evidence = weigh_search(np.where(hidden, 0, np.abs(means.z)), means.n, tried)
+    evidence = weigh_search(np.abs(means.z), means.n, tried)
     rule = TEAM_BIAS if is_sided else TOTAL_BIAS
     for team, (won, drawn, lost), bias, sure, is_hidden in zip(
         playing.tolist(), records[playing].tolist(), means.intervals(), evidence, hidden, strict=True
