@@ -16,7 +16,7 @@ GOALS = np.arange(30)
 
 
 def pool_of(matches):
-    return next(pools_of(schedule_of(matches.assign(actual_margin=np.nan), np.zeros(len(matches)))))[0]
+    return next(pools_of(schedule_of(matches, np.zeros(len(matches)))))[0]
 
 
 def score_grid(home_rate, away_rate, rho):

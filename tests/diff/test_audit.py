@@ -17,6 +17,8 @@ def bare_dates(ledger, column):
 
 
 LAYOUTS = {
+    "ids": lambda ledger: ledger,
+    "no ids": lambda ledger: ledger.drop(columns="match_id"),
     "no teams": lambda ledger: ledger.drop(columns=["match_id", "home", "away"]),
     "no dates": lambda ledger: ledger.drop(columns=["match_id", "kickoff"]),
     "bare dates": lambda ledger: bare_dates(ledger.drop(columns="match_id"), "kickoff"),
@@ -73,7 +75,8 @@ def test_edited_forecasts_and_results_are_named_by_snapshot_diff_and_history(pro
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_new_and_missing_rows_raise_no_finding_and_each_edit_raises_one(project, season, layout):
     arrange = LAYOUTS[layout]
-    assert seal(project, arrange(known_at(season, DAYS[1])), DAYS[1]) == []
+    for day in DAYS[:2]:
+        assert seal(project, arrange(known_at(season, day)), day) == []
     edited = known_at(season, DAYS[-1]).drop(index=5)
     edited.loc[20, "pred_margin"] = 40
     edited.loc[40, "home_score"] += 1

@@ -125,6 +125,7 @@ def test_one_odd_cell_is_refused_by_name_or_every_row_is_counted(project, random
         ledger, odds = (project.write(*file) for file in files.items())
         return project.run("report", ledger, "--odds", odds, *ALL)
 
+    assert json.loads(report().out)["tables"]["summary"][0]["rmse"] == pytest.approx(rmse(LEDGER.head(4)))
     name = random.choice(list(files))
     rows, column = random.choice([slice(None), 0]), random.randrange(files[name].shape[1])
     files[name].iloc[rows, column] = random.choice(ODD_CELLS)

@@ -159,7 +159,7 @@ def test_fired_kill_criterion_stays_fired(project, change):
     owner = {"model": "fresh", "competition": "Cup"} if change == "new names" else {}
     assert project.tables()["kill_criterion"] == [fired | owner]
     assert ("preregistration_changed" in kinds()) == (change == "a later checkpoint")
-    if change == "a deleted file":
+    if change in ("a deleted file", "new names"):
         project.ok("build")
         assert "sealed on 1 May 2026, for the checkpoint after 10 games" in page_text(
             "site/preregistration.html"

@@ -77,8 +77,7 @@ def test_forecasts_set_to_the_real_margin_are_superseded(project, layout):
     edited.loc[0, "pred_margin"] = ledger["pred_margin"][0]
     assert "superseded: 7 updates" in seal_at(project, AFTER, edited).err
     assert (scored(), kinds()) == (as_scored(ledger), [])
-    if layout == "no ids":
-        assert "Nothing is new" in seal_at(project, LATER, edited).err
+    assert "Nothing is new" in seal_at(project, LATER, edited).err
     assert {row["reason"]: row["n"] for row in project.tables()["left_out"]} == {"superseded": 7}
 
 
@@ -256,7 +255,7 @@ def edits(rng):
     ]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(6))
 def test_no_sequence_of_edits_changes_or_removes_the_forecast_of_a_started_match(project, seed):
     rng, ledger = random.Random(seed), games(days=8, per_day=2, seed=seed)
     ledger["issued_at"] = pd.Timestamp("2026-02-25")

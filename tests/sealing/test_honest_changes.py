@@ -72,9 +72,8 @@ def test_honest_change_is_no_finding_and_keeps_each_forecasts_proof(project, cha
     assert rows["first_sealed"].notna().all()
     for ours, theirs in (("home", "home"), ("model", "model"), ("competition", "League")):
         assert theirs not in changed or set(rows[ours]) == set(changed[theirs])
-    if change in ("every name at once", "two leagues", "new ids", "a time zone"):
-        found = json.loads(project.run("diff", "--json").out)
-        assert (found["n_findings"], found["games"]["added"], found["games"]["removed"]) == (0, 0, 0)
+    found = json.loads(project.run("diff", "--json").out)
+    assert (found["n_findings"], found["games"]["added"], found["games"]["removed"]) == (0, 0, 0)
 
 
 def test_new_names_reach_forecasts_that_the_files_no_longer_hold_and_history_follows(project):
@@ -94,7 +93,7 @@ def test_new_names_reach_forecasts_that_the_files_no_longer_hold_and_history_fol
     assert "Since the latest snapshot, the least number of games played changed from 2 to 3." in text
 
 
-@pytest.mark.parametrize("layout", ["row numbers", "bare dates", "series"])
+@pytest.mark.parametrize("layout", ["ids", "no ids", "row numbers", "bare dates", "series"])
 def test_file_a_day_with_results_from_a_second_source(project, layout):
     ledger = games(days=(days := 3 if layout == "series" else 2))
     if layout == "series":
@@ -102,7 +101,7 @@ def test_file_a_day_with_results_from_a_second_source(project, layout):
             ledger.index // 9 * 9 + ledger.index % 3
         ]
     results = ledger[["kickoff", "home", "away", *SCORES]]
-    forecasts = ledger.drop(columns=[*SCORES, "match_id"])
+    forecasts = ledger.drop(columns=[*SCORES, *["match_id"] * (layout != "ids")])
     if layout == "row numbers":
         forecasts["match_id"] = ledger.index % 3
     if layout == "bare dates":
@@ -158,7 +157,7 @@ def test_bare_date_lasts_until_the_day_ends_in_the_time_zone(project, now, margi
     assert counted()["pred_margin"].tolist() == [margin]
 
 
-@pytest.mark.parametrize(("days", "n_matches"), [(14, 3), (15, 4)])
+@pytest.mark.parametrize(("days", "n_matches"), [(1, 3), (14, 3), (15, 4)])
 def test_postponed_match_is_not_a_twin(project, days, n_matches):
     ledger = games(days=1).drop(columns="match_id")
     start_from(project, (BEFORE, known_at(ledger, BEFORE)))
