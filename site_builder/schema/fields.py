@@ -16,7 +16,7 @@ MATCH_KEYS = ("match_id", "competition", "kickoff", "home", "away")
 MARGIN_FIELDS = ("pred_margin", "margin_sigma", "pred_total", "total_sigma")
 PROBABILITY_FIELDS = ("p_home", "p_draw", "p_away")
 FORECAST_FIELDS = (*MARGIN_FIELDS, *PROBABILITY_FIELDS)
-SCORE_FIELDS = ("home_score", "away_score", "actual_margin")
+SCORE_FIELDS = ("home_score", "away_score", "actual_margin", "actual_total")
 RESULT_FIELDS = (*SCORE_FIELDS, "outcome")
 # A file may also say these things in other ways, which are turned into the fields above.
 FORECAST_COLUMNS = (
@@ -120,6 +120,11 @@ def has_forecast(table: pd.DataFrame) -> NDArray[np.bool_]:
 def margin_of(table: pd.DataFrame) -> NDArray[np.float64]:
     from_scores = table["home_score"].to_numpy() - table["away_score"].to_numpy()
     return np.asarray(np.where(np.isnan(from_scores), table["actual_margin"].to_numpy(), from_scores))
+
+
+def total_of(table: pd.DataFrame) -> NDArray[np.float64]:
+    from_scores = table["home_score"].to_numpy() + table["away_score"].to_numpy()
+    return np.asarray(np.where(np.isnan(from_scores), table["actual_total"].to_numpy(), from_scores))
 
 
 def outcome_of(table: pd.DataFrame) -> NDArray[np.float64]:

@@ -45,10 +45,10 @@ def _line_of(name: str) -> float:
 def _settle(games: Scored, name: str) -> Question:
     chance = games.field(f"p_{name}")
     if name.startswith(OVER):
-        happened = games.points > _line_of(name)
+        goals, line = games.points, _line_of(name)
     else:
-        happened = (games.field("home_score") > 0) & (games.field("away_score") > 0)
-    unknown = np.isnan(chance) | np.isnan(games.points)
+        goals, line = np.minimum(games.field("home_score"), games.field("away_score")), 0
+    happened, unknown = goals > line, np.isnan(chance + goals)
     return Question(name, np.where(unknown, np.nan, chance), np.where(unknown, np.nan, happened))
 
 

@@ -182,7 +182,7 @@ class Scored:
 
     @column
     def points(self) -> Floats:
-        return np.asarray(self.field("home_score") + self.field("away_score"))
+        return f.total_of(self.ledger)
 
     @column
     def outcome(self) -> Floats:

@@ -32,8 +32,13 @@ def statuses_of(scored: Scored) -> Ints:
             "issued_at", na_position="first", kind="stable"
         )
         status[in_time.index[in_time.duplicated(["match", "model"], keep="last")]] = f.SUPERSEDED
-    status[(status == SETTLED) & np.isnan(scored.outcome)] = NOT_SETTLED
     needs_points = f.has_any(ledger, ("pred_total", *f.question_fields(ledger)))
-    is_scorable = scored.has_chances | ~np.isnan(scored.error) | (needs_points & ~np.isnan(scored.points))
+    is_by_points = needs_points & ~np.isnan(scored.points)
+    # A total alone settles no forecast of who wins.
+    is_waiting = np.isnan(scored.outcome) & (
+        ~is_by_points | scored.has_chances | f.has_any(ledger, ("pred_margin",))
+    )
+    status[(status == SETTLED) & is_waiting] = NOT_SETTLED
+    is_scorable = scored.has_chances | ~np.isnan(scored.error) | is_by_points
     status[(status == SETTLED) & ~is_scorable] = UNSCORABLE
     return status

@@ -475,3 +475,18 @@ def test_measured_xg_is_not_offered_as_a_forecast(project):
     xg = {"stats_home_xg": HS + G.index % 19 + 0.5, "stats_away_xg": AS + G.index % 23 + 0.5}
     table = pd.DataFrame(FIXTURE | SCORES | {"p_home": P} | xg)
     assert not pasted(project.ok("report", project.write("l.csv", table)).err)
+
+
+def test_totals_alone_are_scored_and_built(project):
+    totals = {"pred_total": 140.5, "total_line": 139.5, "actual_total": HS + AS, "p_btts": 0.5}
+    project.ok("build", project.write("l.csv", pd.DataFrame(FIXTURE | totals)[:40]))
+    tables = json.loads(project.read("site/report.json"))["tables"]
+    row, rmse = only(tables["versus_market"], market="total"), ((140.5 - HS - AS)[:40] ** 2).mean() ** 0.5
+    assert (row["n"], row["model_score"]) == (40, pytest.approx(rmse))
+    assert f"Total {HS[0] + AS[0]}" in project.read("site/games.html")
+    assert "btts" not in str(tables["question_scores"])
+
+
+def test_total_alone_settles_no_chance_of_winning(project):
+    text = "p_home,pred_total,actual_total,outcome\n.6,40,44,\n.6,40,43,home\n"
+    assert left_out(project.tables(project.write("l.csv", text)))["not_settled"] == 1

@@ -36,6 +36,7 @@ away_score: [score_away, away_goals, goals_away, away_runs, away_points, away_pt
 score: [final_score, full_time, ft, score.ft]
 score_away_first: []
 actual_margin: [final_margin, result_margin, actual_mov, actual_diff]
+actual_total: []
 winning_margin: [won_by, margin_of_victory]
 outcome: [ftr, actual_winner, home_win, home_won, winner]
 away_won: []

@@ -53,6 +53,11 @@ def read_results(layout: Layout) -> Columns:
 def cross_examine(layout: Layout, results: Columns) -> Columns:
     """The margin and the winner against the score."""
     margin = results["home_score"] - results["away_score"]
+    if layout.has("actual_total"):
+        stated, total = results["actual_total"], results["home_score"] + results["away_score"]
+        problem = "is not the sum of the scores"
+        _agree(layout, np.abs(stated - total) > 1e-9, "actual_total", problem, {"actual_total": ""})
+        results = results | {"actual_total": np.where(np.isnan(total), stated, np.nan)}
     if layout.has("actual_margin"):
         stated, is_loose = results["actual_margin"], layout.is_guessed("actual_margin")
         differs = np.abs(np.abs(margin) - np.abs(stated) if is_loose else margin - stated) > 1e-9

@@ -52,7 +52,8 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     )
     means = at_home + (replace(on_the_road, total=-on_the_road.total) if is_sided else on_the_road)
     records = _records(games, home, len(names)) + _records(games, away, len(names))[:, ::-1]
-    playing = np.flatnonzero(records.any(axis=1))
+    played = np.bincount(np.concatenate([home[home >= 0], away[away >= 0]]), minlength=len(names))
+    playing = np.flatnonzero(played)
     means = means.take(playing)
     hidden = means.n < draft.fewest_games
     tried = int(np.count_nonzero(means.n >= MIN_GAMES_FOR_VERDICT))
@@ -63,7 +64,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
     ):
         yield Team(
             team=names[team],
-            n=won + drawn + lost,
+            n=int(played[team]),
             won=won,
             drawn=drawn,
             lost=lost,
@@ -77,5 +78,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
 def _records(games: Scored, side: Ints, teams: int) -> Ints:
     """For each team on this side, its games that were home wins, draws and away wins."""
     outcomes = len(f.OUTCOMES)
-    cell = side * outcomes + games.result_for(games.two_way).astype(np.intp)
-    return np.bincount(cell[side >= 0], minlength=teams * outcomes).reshape(teams, outcomes)
+    cell = side * outcomes + games.result_for(games.two_way)
+    # A game that is known only by its total has no outcome.
+    cell = cell[(side >= 0) & ~np.isnan(cell)].astype(np.intp)
+    return np.bincount(cell, minlength=teams * outcomes).reshape(teams, outcomes)

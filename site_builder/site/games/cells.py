@@ -130,7 +130,7 @@ class Cells:
         """The score, or failing that the winner; or else why there is neither."""
         say, games, listing = self._say, self._games, self._listing
         is_played, lead = ~np.isnan(listing.result), f.DRAW - listing.result
-        has_score = is_played & ~np.isnan(games.points)
+        has_score = is_played & ~np.isnan(games.field("home_score"))
         self.facts.update(result=listing.kind != UPCOMING)
         yield say.first(
             [
@@ -145,6 +145,7 @@ class Cells:
         )
         for before, side in (("", "home_score"), ("–", "away_score")):
             yield say.of(np.where(has_score, games.field(side), np.nan), f"{before}{{:.12g}}".format)
+        yield say.of(np.where(is_played, np.nan, games.field("actual_total")), "Total {:.12g}".format)
         by = np.where(is_played & ~has_score & (lead != 0), np.abs(games.margin), np.nan)
         yield self._side(np.where(has_score, 0, lead))
         yield say.first([(is_played & ~has_score & (lead != 0) & ~(by > 0), " won")])

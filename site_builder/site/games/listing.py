@@ -61,7 +61,8 @@ class Listing:
     def kind(self) -> Ints:
         is_off = self.is_postponed | self.is_cancelled
         has_started = self.games.latest_kickoff <= self.now
-        return np.select([~np.isnan(self.result), is_off | has_started], [RESULTS, NO_RESULT], UPCOMING)
+        has_result = ~np.isnan(self.result) | ~np.isnan(self.games.field("actual_total"))
+        return np.select([has_result, is_off | has_started], [RESULTS, NO_RESULT], UPCOMING)
 
     @cached_property
     def is_recent(self) -> Bools:
