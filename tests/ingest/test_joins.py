@@ -1,5 +1,7 @@
 """Which rows are one match, which forecast counts, and how other files join."""
 
+import numpy as np
+import pandas as pd
 import pytest
 from reading import assert_sealing_changes_nothing, ledger_of, left_out, only, quotes, versus
 
@@ -208,3 +210,73 @@ def test_results_from_another_file_settle_forecasts_and_count_as_games_played(pr
 def test_other_file_that_lacks_what_it_was_given_for_is_refused(project, option, text, words):
     project.write("l.csv", "match_id,pred_margin\nA,1\n")
     assert f"recognised as {words}" in project.error("report", "l.csv", option, project.write("x.csv", text))
+
+
+def season(games=120):
+    """Simulated baseball, a game a day. Few scores come twice."""
+    random = np.random.default_rng(0)
+    loser, margin = random.integers(0, 7, games), random.integers(1, 7, games)
+    home_won = random.random(games) < 0.5
+    return pd.DataFrame(
+        {
+            "date": pd.date_range("2026-04-01", periods=games),
+            "home": [f"Home {game % 7}" for game in range(games)],
+            "away": [f"Away {game % 5}" for game in range(games)],
+            "p_home": random.uniform(0.4, 0.6, games).round(4),
+            "home_score": loser + margin * home_won,
+            "away_score": loser + margin * ~home_won,
+        }
+    )
+
+
+def forecasts_that_count(project, games):
+    ledger = ledger_of(project, games)
+    return ledger["match"].nunique(), int(ledger["left_out"].isna().sum())
+
+
+@pytest.mark.parametrize(
+    ("plain", "alike", "second_games"), [(20, 1, 21), (0, 1, 0), (20, 15, 20)], ids=["rare", "alone", "many"]
+)
+def test_same_score_twice_is_a_double_header_only_as_often_as_chance_allows(
+    project, plain, alike, second_games
+):
+    games = season()
+    second = games[: plain + alike].assign(p_home=0.45)
+    second.loc[: plain - 1, ["home_score", "away_score"]] += 1
+    assert forecasts_that_count(project, pd.concat([games, second])) == (120 + second_games,) * 2
+
+
+@pytest.mark.parametrize("change", [0, 0.01])
+def test_log_of_winners_keeps_both_games_of_a_sweep(project, change):
+    games = season().eval("home_won = home_score > away_score").drop(columns=["home_score", "away_score"])
+    second = games[:10].assign(p_home=games["p_home"] + change, home_won=[True, False] * 5)
+    assert 2 < (second["home_won"] == games["home_won"][:10]).sum() < 8
+    assert forecasts_that_count(project, pd.concat([games, second])) == (130, 130)
+    assert_sealing_changes_nothing(project, "l.csv")
+
+
+@pytest.mark.parametrize(
+    ("change", "matches"),
+    [
+        ({}, 120),
+        ({"match_id": None}, 120),
+        ({"home_score": 20}, 123),
+        ({"game_number": 2}, 123),
+        ({"date": lambda games: games["date"] + pd.Timedelta(hours=5)}, 123),
+        ({"home_score": None, "away_score": None}, 120),
+    ],
+    ids=["again", "no id", "other score", "numbered", "hours later", "ungraded"],
+)
+def test_game_under_two_ids_counts_once_unless_something_tells_them_apart(project, change, matches):
+    games = season().assign(match_id=range(120), date=lambda games: games["date"] + pd.Timedelta(hours=14))
+    again = games[:3].assign(match_id=[500, 501, 502], p_home=0.45).assign(**change)
+    assert forecasts_that_count(project, pd.concat([games, again])) == (matches, matches)
+
+
+@pytest.mark.parametrize(("plain", "matches"), [(0, 120), (20, 141)])
+def test_two_ids_with_one_score_are_a_double_header_in_a_log_that_has_others(project, plain, matches):
+    games = season().assign(match_id=range(120))
+    second = games[: plain + 1].assign(match_id=games["match_id"] + 500, p_home=0.45)
+    second.loc[: plain - 1, ["home_score", "away_score"]] += 1
+    assert forecasts_that_count(project, pd.concat([games, second])) == (matches, matches)
+    assert_sealing_changes_nothing(project, "l.csv")

@@ -257,3 +257,27 @@ def test_return_game_a_day_later_is_another_game(project, series):
     assert games["date"][20] == "2026-07-06"
     found = settled(project, games[["date", "home", "away", "p_home"]], results)
     assert found["home_score"].isna().tolist() == (games.index == 20).tolist()
+
+
+@pytest.mark.parametrize(("logged", "listed"), [(0.15, 1), (0.9, 0.9)], ids=["few picks", "gaps in both"])
+@pytest.mark.parametrize("in_utc", ["l.csv", "r.csv"])
+def test_dates_cut_in_utc_give_no_game_its_neighbours_score(project, logged, listed, in_utc):
+    random, games, start = np.random.default_rng(0), [], datetime(2026, 5, 1)
+    for length in random.choice([3, 3, 4], 14):
+        for home, away in random.permutation(30).reshape(-1, 2):
+            for day in range(length - (random.random() < 0.25)):
+                local = start + timedelta(days=day)
+                games.append((local, local + timedelta(days=int(random.random() < 0.4)), home, away))
+        start += timedelta(days=int(length))
+    games = pd.DataFrame(games, columns=["local", "utc", "home", "away"]).eval("home_score = index + 1")
+    ledger, results = (
+        games.assign(date=games["utc" if name == in_utc else "local"])[random.random(len(games)) < share]
+        for name, share in (("l.csv", logged), ("r.csv", listed))
+    )
+    ledger = ledger.drop_duplicates(["date", "home", "away"], keep=False)
+    found = settled(
+        project,
+        ledger[["date", "home", "away"]].assign(p_home=0.55),
+        results[["date", "home", "away", "home_score"]].assign(away_score=0),
+    )
+    assert not (np.abs(found["home_score"].to_numpy() - ledger["home_score"].to_numpy()) > 0).any()

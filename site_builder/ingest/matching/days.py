@@ -21,11 +21,13 @@ SCORE = ["home_score", "away_score"]
 MIN_HABIT_GAMES, MIN_HABIT_SHARE = 3, 0.15
 # Dates are cut in UTC, in the Americas or in Australia; and it takes this many days to show which.
 ZONE_HOURS, MIN_ZONE_DAYS = (0, -8, 10), 5
-SERIES_REACH = 30
-# In standard errors of a sign test; and how many times as often one end of a run may move as the other.
-CLEAR_DRIFT, LOPSIDED = 2, 4
-# Fewer games on a day when a team is busy may be mere slips.
-MIN_CLASHES, CLASH_SHARE = 2, 0.005
+SERIES_REACH_DAYS = 30
+# Evidence of drift points one way at least this many times as often as the other.
+LOPSIDED = 4
+# Fewer games on a day when a team is busy may be typing slips.
+CLASH_SHARE = 0.015
+# The number of series that may be expected to pair off wrongly, for want of a game in each file.
+RARE_SLIPS = 0.05
 
 
 def days_of(table: pd.DataFrame) -> f.Times:
@@ -47,7 +49,7 @@ def on_one_calendar(one: pd.DataFrame, other: pd.DataFrame) -> list[pd.DataFrame
     dated = other[[*TEAMS, "day"]].drop_duplicates()
     cuts = [one["day"], *((one["time"] + hours * f.HOUR).dt.floor("D") for hours in ZONE_HOURS)]
     cuts = [cut.mask(one["is_date"], one["day"]) for cut in cuts]
-    shared = [one[TEAMS].assign(day=cut).merge(dated)["day"] for cut in cuts]
+    shared = [one[TEAMS].assign(day=cut).drop_duplicates().merge(dated)["day"] for cut in cuts]
     best = int(np.argmax([len(days) for days in shared]))
     # On a day or two, another zone may merely pair today's games with yesterday's.
     is_clear = (
@@ -111,9 +113,9 @@ def _by_day(theirs: pd.DataFrame, ours: pd.DataFrame) -> pd.DataFrame:
     shift = near["day"] - near["our_day"]
     is_shifted = shift != 0 * DAY
     runs = _runs(theirs, ours)
-    if drift := _drift_by_clashes(theirs, ours) or -_drift_by_clashes(ours, theirs) or _drift_by_ends(runs):
+    if drift := _drift_by_clashes(theirs, ours) or _drift_by_ends(runs):
         # The dates no longer say which game of a series is which, so only a whole series can be paired.
-        is_sure = (~is_shifted | (shift == drift * DAY)) & near["run"].isin(_whole(runs))
+        is_sure = (~is_shifted | (shift == drift * DAY)) & (not _both_skip_games(runs))
         return near[_all_of_run(near, is_sure | ~_amid_series(near, theirs, ours))]
     if is_shifted.any():
         # Where one file stops, its last game and the other's next look like one game under two dates.
@@ -148,19 +150,25 @@ def _drift_by_clashes(theirs: pd.DataFrame, ours: pd.DataFrame) -> int:
 
     A game that has drifted falls on a day when, by our file, one of its teams meets somebody else.
     """
-    games = pd.MultiIndex.from_frame(ours[[*TEAMS, "day"]]).unique()
+    if _within(theirs, ours).sum() > _within(ours, theirs).sum():
+        # The fuller file has games that the other lacks on any calendar.
+        return -_drift_by_clashes(ours, theirs)
+    games = pd.MultiIndex.from_frame(ours[[*TEAMS, "day"]])
     busy = games.droplevel("away").append(games.droplevel("home"))
-    if busy.has_duplicates and busy.duplicated().mean() > CLASH_SHARE:
-        # On our own calendar, teams do meet two opponents in a day.
-        return 0
-    strays = theirs[~pd.MultiIndex.from_frame(theirs[[*TEAMS, "day"]]).isin(games)][[*TEAMS, "day"]]
-    keys = pd.MultiIndex.from_frame(strays)
-    strays = strays[keys.droplevel("away").isin(busy) | keys.droplevel("home").isin(busy)]
+    keys = pd.MultiIndex.from_frame(theirs[[*TEAMS, "day"]])
+    strays = keys[~keys.isin(games)].unique()
+    clashes = strays[strays.droplevel("away").isin(busy) | strays.droplevel("home").isin(busy)].to_frame()
     late, early = (
-        pd.MultiIndex.from_frame(strays.assign(day=strays["day"] - way * DAY)).isin(games).sum()
+        pd.MultiIndex.from_frame(clashes.assign(day=clashes["day"] - way * DAY)).isin(games).sum()
         for way in (1, -1)
     )
-    return int(np.sign(late - early)) if abs(late - early) >= max(MIN_CLASHES, CLASH_SHARE * len(ours)) else 0
+    fewer, more = sorted((late, early))
+    is_clear = more >= max(CLASH_SHARE * len(theirs), LOPSIDED * fewer)
+    return int(np.sign(late - early)) if is_clear else 0
+
+
+def _within(games: pd.DataFrame, other: pd.DataFrame) -> pd.Series:
+    return games["day"].between(other["day"].min(), other["day"].max())
 
 
 def _drift_by_ends(runs: pd.DataFrame) -> int:
@@ -170,17 +178,17 @@ def _drift_by_ends(runs: pd.DataFrame) -> int:
     lags = lags[~runs["at_edge"] | (runs["settled"] & (lags >= 0).all(axis=1))]
     votes = np.sign(lags.sum(axis=1))
     way = int(np.sign(votes.sum()))
-    is_clear = abs(votes.sum()) >= max(MIN_HABIT_GAMES, CLEAR_DRIFT * np.sqrt(votes.abs().sum()))
+    # A sign test, with a higher bar where missing rows cast many of the votes.
+    bar = (3 if _both_skip_games(runs) else 2) * np.sqrt(votes.abs().sum())
+    is_clear = abs(votes.sum()) >= max(MIN_HABIT_GAMES, bar)
     moved = way * lags.sum()
     return way if is_clear and LOPSIDED * moved.min() >= moved.max() else 0
 
 
-def _whole(runs: pd.DataFrame) -> pd.Index:
-    """Where both files skip games, a run that is shorter than usual may lack another game in each."""
+def _both_skip_games(runs: pd.DataFrame) -> bool:
+    """Whether a run of equal length in each file may well lack a different game in each."""
     surplus = (runs["theirs"] - runs["ours"])[~runs["at_edge"]]
-    both_skip = (surplus > 0).any() and (surplus < 0).any()
-    usual = runs[["theirs", "ours"]].max(axis=1).quantile(0.75, interpolation="lower")
-    return runs.index[runs["ours"] >= (usual if both_skip else 1)]
+    return bool((surplus > 0).sum() * (surplus < 0).sum() > RARE_SLIPS * len(surplus))
 
 
 def is_habit(flags: pd.Series) -> bool:
@@ -194,7 +202,7 @@ def _amid_series(pairs: pd.DataFrame, *tables: pd.DataFrame) -> Bools:
     ]
     days = np.sort(np.concatenate(in_series))
     before, after = (
-        days.searchsorted(pairs["day"] + reach * DAY) for reach in (-SERIES_REACH, SERIES_REACH + 1)
+        days.searchsorted(pairs["day"] + reach * DAY) for reach in (-SERIES_REACH_DAYS, SERIES_REACH_DAYS + 1)
     )
     return np.asarray(after - before >= MIN_HABIT_GAMES)
 

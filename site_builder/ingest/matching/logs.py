@@ -22,6 +22,7 @@ from site_builder.ingest.matching.match_ids import (
     name_matches,
     number_matches,
 )
+from site_builder.ingest.matching.second_ids import with_one_id_a_game
 from site_builder.ingest.matching.team_names import followed_by, renamed
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
@@ -89,6 +90,8 @@ def _with_matches(rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows.assign(is_graded=f.has_any(rows, f.RESULT_FIELDS))
     named = number_matches(name_matches(in_canonical_order(rows)))
     ledger = share_match_facts(named)
+    if (merged := with_one_id_a_game(ledger)) is not ledger:
+        return in_order_of_matches(share_match_facts(number_matches(merged)))
     # The rows were sorted before their gaps were filled. Ids order double-headers and undated games.
     needs_id = named[["kickoff", "home", "away"]].isna().any(axis=1) | named["match_id"].str.endswith(" #2")
     is_filled = ledger is not named and not ledger[SORT_KEYS].equals(named[SORT_KEYS])

@@ -68,15 +68,7 @@ def _by_fixture(rows: pd.DataFrame) -> pd.Series:
     home, away = (
         pd.array(pa.array(rows[side]).cast(pa.large_string()), dtype="str") for side in ("home", "away")
     )
-    names = _day_text(rows) + " " + home + " v " + away
-    fixture = group_codes(
-        rows.assign(day=rows["kickoff"].dt.floor("D")), ["competition", "day", "home", "away"]
-    )
-    is_shared = np.bincount(fixture)[fixture] > 1
-    if not is_shared.any():
-        return names
-    ordinal = games_of_the_day(rows.assign(fixture=fixture)[is_shared], int(fixture.max()) + 1)
-    return _numbered(names, ordinal.reindex(names.index, fill_value=0))
+    return _numbered(_day_text(rows) + " " + home + " v " + away, games_of_the_day(rows))
 
 
 def _by_content(rows: pd.DataFrame) -> pd.Series:
