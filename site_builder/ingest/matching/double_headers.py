@@ -90,7 +90,7 @@ def agree_by_chance(agrees: pd.Series, log: pd.DataFrame) -> bool:
         return True
     games = log[f.has_any(log, f.RESULT_FIELDS)]
     shares = np.bincount(group_codes(games, list(f.RESULT_FIELDS))) / len(games)
-    return bool(bdtrc(agrees.sum() - 1, len(agrees), min(shares @ shares, 1)) >= BY_CHANCE)
+    return bool(bdtrc(int(agrees.sum()) - 1, len(agrees), min(float(shares @ shares), 1.0)) >= BY_CHANCE)
 
 
 def _split(game: pd.Series, sign: pd.Series, forecast: pd.Series) -> pd.Series:
