@@ -273,10 +273,17 @@ def test_game_under_two_ids_counts_once_unless_something_tells_them_apart(projec
     assert forecasts_that_count(project, pd.concat([games, again])) == (matches, matches)
 
 
-@pytest.mark.parametrize(("plain", "matches"), [(0, 120), (20, 141)])
+@pytest.mark.parametrize(("plain", "matches"), [(0, 120), (20, 142)])
 def test_two_ids_with_one_score_are_a_double_header_in_a_log_that_has_others(project, plain, matches):
     games = season().assign(match_id=range(120))
-    second = games[: plain + 1].assign(match_id=games["match_id"] + 500, p_home=0.45)
+    second = games[: plain + 2].assign(match_id=games["match_id"] + 500, p_home=0.45)
     second.loc[: plain - 1, ["home_score", "away_score"]] += 1
     assert forecasts_that_count(project, pd.concat([games, second])) == (matches, matches)
     assert_sealing_changes_nothing(project, "l.csv")
+
+
+@pytest.mark.parametrize(("again", "matches"), [(4, 124), (12, 120)])
+def test_a_few_shared_winners_do_not_overrule_ids(project, again, matches):
+    games = season().eval("home_won = home_score > away_score").drop(columns=["home_score", "away_score"])
+    both = pd.concat([games, games[:again].assign(p_home=0.45)])
+    assert forecasts_that_count(project, both.assign(match_id=range(len(both)))) == (matches, matches)

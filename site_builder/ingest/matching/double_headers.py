@@ -54,7 +54,7 @@ def slots(rows: pd.DataFrame, trusting_times: bool = False) -> pd.DataFrame:
 def by_result(rows: pd.DataFrame) -> pd.Series:
     """Each `slot`, split by result."""
     game, margin = rows["slot"], pd.Series(f.margin_of(rows), rows.index)
-    for sign in (margin, rows["home_score"]):
+    for sign in (margin, pd.Series(f.total_of(rows), rows.index)):
         game = _split(game, sign, rows["forecast"])
     # Beside a score, a winner may be a shoot-out's.
     has_score = margin.notna().groupby(game).transform("any")
@@ -79,18 +79,18 @@ def _twin_results(rows: pd.DataFrame, log: pd.DataFrame) -> pd.Series:
     # A model that forecasts both games alike does so in the double-headers that are plain to see.
     for _, kind in pairs.groupby("is_copy"):
         agrees = kind.drop_duplicates("slot")["agrees"]
-        if not agrees.all() and agree_by_chance(agrees, log):
+        if not agrees.all() and chance_of_agreeing(agrees, log) >= BY_CHANCE:
             places.update(kind.loc[kind["agrees"], "place"])
     return places
 
 
-def agree_by_chance(agrees: pd.Series, log: pd.DataFrame) -> bool:
-    """Whether pairs of the log's games, drawn at random, might have the same result as often as these do."""
+def chance_of_agreeing(agrees: pd.Series, log: pd.DataFrame) -> float:
+    """The chance that pairs of the log's games, drawn at random, have the same result as often as these."""
     if not agrees.any():
-        return True
+        return 1.0
     games = log[f.has_any(log, f.RESULT_FIELDS)]
     shares = np.bincount(group_codes(games, list(f.RESULT_FIELDS))) / len(games)
-    return bool(bdtrc(int(agrees.sum()) - 1, len(agrees), min(float(shares @ shares), 1.0)) >= BY_CHANCE)
+    return float(bdtrc(int(agrees.sum()) - 1, len(agrees), min(float(shares @ shares), 1.0)))
 
 
 def _split(game: pd.Series, sign: pd.Series, forecast: pd.Series) -> pd.Series:

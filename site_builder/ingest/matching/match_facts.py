@@ -62,7 +62,7 @@ def _reject_contradictions(rows: pd.DataFrame) -> None:
     match, margin = rows["match"].to_numpy(), f.margin_of(rows)
     by_score = np.where(margin == 0, np.nan, f.outcome_of(rows))
     winner = rows["outcome"].where(_has_winner(rows)).to_numpy()
-    for values in (rows["home_score"].to_numpy(), margin, by_score, winner):
+    for values in (f.total_of(rows), margin, by_score, winner):
         first = first_known(match, ~np.isnan(values))
         differs = np.abs(values - values[first]) > 0
         reject_pairs(rows, first, differs, f"has two different results. Correct one; {OR_TWO_GAMES}")

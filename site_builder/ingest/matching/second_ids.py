@@ -6,11 +6,14 @@ import numpy as np
 import pandas as pd
 
 from site_builder.errors import quoted
-from site_builder.ingest.matching.double_headers import agree_by_chance, by_result, fixture_codes, slots
+from site_builder.ingest.matching.double_headers import by_result, chance_of_agreeing, fixture_codes, slots
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import one_row_a_match
 
 log = logging.getLogger(__name__)
+
+# Ids are the author's own word, so only results that agree far beyond chance overrule them.
+BEYOND_CHANCE = 0.01
 
 
 def with_one_id_a_game(ledger: pd.DataFrame) -> pd.DataFrame:
@@ -50,7 +53,8 @@ def _is_one_game(rows: pd.DataFrame, matches: pd.DataFrame) -> pd.Series:
     )
     found = found[(found["size"] > 1) & (found["ids"] > 0)]
     agrees, is_graded = found["results"] == 1, found["graded"] > 1
-    too_alike = is_graded & (not agree_by_chance(agrees[is_graded], matches))
+    compared = agrees[is_graded]
+    too_alike = is_graded & (compared.mean() > 0.5 and chance_of_agreeing(compared, matches) < BEYOND_CHANCE)
     # Some feeds give both games of a double-header one time, and then a pair of results shows it.
     at_one_time = (found["timed"] == found["size"]) & (found["times"] == 1) & agrees.all()
     return rows["slot"].isin(found.index[agrees & (too_alike | at_one_time | (found["ids"] == 1))])
