@@ -102,8 +102,9 @@ def studio():
 @pytest.fixture
 def project(tmp_path, monkeypatch, capsys, studio):
     monkeypatch.chdir(tmp_path)
-    # Starting a studio takes longer than building a small site.
+    # Starting other processes takes longer than building a small site.
     monkeypatch.setattr("site_builder.cli.build.Studio", lambda: nullcontext(studio))
+    monkeypatch.setattr("site_builder.cli.build.compile_ahead", lambda _: nullcontext(dict))
     return Project(tmp_path, capsys)
 
 

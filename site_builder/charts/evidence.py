@@ -6,9 +6,11 @@ from site_builder.charts import Rows
 from site_builder.charts.parts import (
     ACCENT,
     INK,
+    LABEL,
     SECOND,
     Chart,
     Drawing,
+    band,
     base,
     design,
     dots,
@@ -66,9 +68,8 @@ def _running(points: Rows, x_title: str, y_title: str) -> Drawing:
 def _running_total(x_title: str, y_title: str) -> alt.LayerChart:
     x = alt.X("x:Q", scale={"nice": False}, axis={"title": x_title, "tickCount": 4, "format": ",d"})
     y = y_axis(y_title, tickCount=4, format=",~r")
-    band = base("path").mark_area(color=ACCENT, opacity=0.16, aria=False)
     return finish(
-        band.encode(x=x, y="low:Q", y2="high:Q"),
+        band("path", x),
         base([{"y": 0}]).mark_rule(color=INK, aria=False).encode(y=y),
         line("path", x, y, ACCENT, 3, strokeJoin="round"),
         dots("end", x, y, ACCENT, 70),
@@ -106,9 +107,12 @@ def _intervals(title: str, rows: int, letters: int) -> alt.LayerChart:
     y = alt.Y("y:Q", scale={"domain": [rows - 0.5, -0.5], "nice": False}, axis=None)
     layers: list[Chart] = [
         base([{"x": 0}]).mark_rule(color=INK, aria=False).encode(x=x),
-        base("labels").mark_text(color=INK, align="right", x=-12, aria=False).encode(y=y, text="label:N"),
+        base("labels").mark_text(color=INK, align="right", x=-12, aria=False).encode(y=y, text=LABEL),
     ]
     for points, colour, shape in (("usual", ACCENT, "circle"), ("weak", SECOND, "triangle-up")):
         bars = base(points).mark_rule(color=colour, strokeWidth=2, opacity=0.6, aria=False)
-        layers += [bars.encode(x="low:Q", x2="high:Q", y=y), dots(points, x, y, colour, 140, shape=shape)]
+        layers += [
+            bars.encode(x=alt.X("low:Q"), x2=alt.X2("high:Q"), y=y),
+            dots(points, x, y, colour, 140, shape=shape),
+        ]
     return finish(*layers, height=96 + 28 * rows, left=24 + LETTER_WIDTH * letters)

@@ -16,11 +16,14 @@ from site_builder.charts.parts import (
     ACCENT,
     DASHED,
     INK,
+    LABEL,
     MUTED,
+    NOTE,
     SECOND,
     Chart,
     Drawing,
     TimeTicks,
+    band,
     base,
     design,
     dots,
@@ -66,8 +69,8 @@ def _through_season(buckets: Rows, cumulative: Rows, column: str, gate: int | No
 
     thin, bold = points(buckets, "games_played", "gp {}"), points(cumulative, "cutoff", "gp ≥ {}")
     first, last = (end(point["x"] for point in thin + bold) for end in (min, max))
-    band = [
-        {"x": row["cutoff"], "y": row["sd_z_low"], "high": row["sd_z_high"]}
+    spans = [
+        {"x": row["cutoff"], "low": row["sd_z_low"], "high": row["sd_z_high"]}
         for row in with_numbers(cumulative, "sd_z_low")
         if column == "sd_z" and row["status"] != "too_few_games"
     ]
@@ -76,7 +79,7 @@ def _through_season(buckets: Rows, cumulative: Rows, column: str, gate: int | No
         [] if gate is None else [{"x": gate, "y": _clear_of(thin + bold, gate), "label": f"{label} {gate}"}]
     )
     return Drawing(
-        _season(column, min(6, last - first), is_late), thin=thin, bold=bold, band=band, gate=marked
+        _season(column, min(6, last - first), is_late), thin=thin, bold=bold, band=spans, gate=marked
     )
 
 
@@ -98,14 +101,14 @@ def _season(column: str, ticks: int, gate_is_late: bool) -> alt.LayerChart:
     layers: list[Chart] = []
     if column == "sd_z":
         layers += [
-            base("band").mark_area(color=ACCENT, opacity=0.16, aria=False).encode(x=x, y=y, y2="high:Q"),
+            band("band", x),
             base([{"y": 1}]).mark_rule(color=INK, aria=False).encode(y=y),
         ]
     beside: dict[str, Any] = {"dx": -7, "align": "right"} if gate_is_late else {"dx": 7, "align": "left"}
     return finish(
         *layers,
         base("gate").mark_rule(color=SECOND, strokeDash=DASHED, strokeWidth=1.5, aria=False).encode(x=x),
-        base("gate").mark_text(color=SECOND, dy=-8, aria=False, **beside).encode(x=x, y=y, text="label:N"),
+        base("gate").mark_text(color=SECOND, dy=-8, aria=False, **beside).encode(x=x, y=y, text=LABEL),
         line("thin", x, y, MUTED, 1, opacity=0.7),
         dots("thin", x, y, MUTED, 14),
         line("bold", x, y, ACCENT, 3),
@@ -137,7 +140,7 @@ def _pit() -> alt.LayerChart:
     return finish(
         base("bars")
         .mark_rect(color=ACCENT, opacity=0.75)
-        .encode(x=x, x2="end:Q", y=y, y2=alt.datum(0), description="note:N"),
+        .encode(x=x, x2=alt.X2("end:Q"), y=y, y2=alt.Y2Datum(0), description=NOTE),
         base("honest").mark_rule(color=SECOND, strokeDash=DASHED, strokeWidth=1.5, aria=False).encode(y=y),
         height=260,
     )
@@ -182,7 +185,10 @@ def _reliability(*outcomes: str) -> alt.LayerChart:
     for outcome in outcomes:
         colour, shape = OUTCOME_MARKS[outcome]
         bars = base(outcome).mark_rule(color=colour, strokeWidth=1.5, strokeOpacity=0.55, aria=False)
-        marks = bars.encode(x=x, y="low:Q", y2="high:Q"), dots(outcome, x, y, colour, 110, shape=shape)
+        marks = (
+            bars.encode(x=x, y=alt.Y("low:Q"), y2=alt.Y2("high:Q")),
+            dots(outcome, x, y, colour, 110, shape=shape),
+        )
         layers += [one.encode(opacity=alt.Opacity("weight:Q", scale=None)) for one in marks]
     return finish(*layers, height=420, left=58)
 
@@ -300,8 +306,8 @@ def _tournament_chances(last_round: str, teams: int) -> alt.LayerChart:
     x = alt.X("x:Q", axis={"title": f"Chance: {last_round}", "format": "%", "tickCount": 4, "grid": True})
     y = alt.Y("rank:O", axis=None)
     return finish(
-        base("bars").mark_bar(color=ACCENT, size=9, yOffset=11).encode(x=x, y=y, description="note:N"),
-        base("bars").mark_text(color=INK, align="left", x=0, dy=-4, aria=False).encode(y=y, text="label:N"),
+        base("bars").mark_bar(color=ACCENT, size=9, yOffset=11).encode(x=x, y=y, description=NOTE),
+        base("bars").mark_text(color=INK, align="left", x=0, dy=-4, aria=False).encode(y=y, text=LABEL),
         height=96 + 38 * teams,
         left=20,
     )

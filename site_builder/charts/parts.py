@@ -26,6 +26,8 @@ AXIS = {
     "titleColor": MUTED,
     "titleFontWeight": "normal",
 }
+# Channels are made by their classes, since Altair searches its whole schema for each one given as text.
+NOTE, LABEL = alt.Description("note:N"), alt.Text("label:N")
 Chart = alt.Chart | alt.LayerChart
 # The name of a set of points in a `Drawing`, or points that never change.
 Points = str | Rows
@@ -61,6 +63,8 @@ def finish(*layers: Chart, height: int = HEIGHT, left: int = 52, bottom: int = 6
             "aria": True,
             "background": "transparent",
             "view": {"stroke": None},
+            # Points come finite and in order, so the renderer need not filter or sort them.
+            "mark": {"invalid": None, "order": False},
             "axis": AXIS,
             "axisX": {"grid": False, "domain": True, "domainColor": MUTED, "titleY": 42, "labelPadding": 11},
             "axisY": {"titleAngle": 0, "titleAlign": "left", "titleX": -left, "titleY": -18},
@@ -79,12 +83,17 @@ def y_axis(title: str, **axis: Any) -> alt.Y:
 def dots(points: Points, x: alt.X, y: alt.Y, colour: str, size: int, **style: Any) -> alt.Chart:
     """Each shows its `note` on hover."""
     marks = base(points).mark_point(filled=True, opacity=1, color=colour, size=size, **style)
-    return cast(alt.Chart, marks.encode(x=x, y=y, description="note:N"))
+    return cast(alt.Chart, marks.encode(x=x, y=y, description=NOTE))
 
 
 def line(points: Points, x: alt.X, y: alt.Y, colour: str, width: float, **style: Any) -> alt.Chart:
     marks = base(points).mark_line(color=colour, strokeWidth=width, aria=False, **style)
     return cast(alt.Chart, marks.encode(x=x, y=y))
+
+
+def band(points: Points, x: alt.X) -> alt.Chart:
+    marks = base(points).mark_area(color=ACCENT, opacity=0.16, aria=False)
+    return cast(alt.Chart, marks.encode(x=x, y=alt.Y("low:Q"), y2=alt.Y2("high:Q")))
 
 
 class TimeTicks(NamedTuple):

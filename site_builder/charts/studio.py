@@ -5,32 +5,23 @@ Both are slow to start and hold the GIL, so only as processes can they start tog
 
 import json
 import subprocess
-import sys
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from pathlib import Path
-from typing import IO, Self
+from typing import Self
 
 from site_builder.charts import RECIPES, Rows, inputs
+from site_builder.project import helper_process
 
-# Large, since each read or write waits its turn for the GIL.
-BUFFER = 2**16
-WORK = "import sys; sys.path.append(sys.argv[1]); import site_builder.charts.worker as w; w.work(sys.argv[2])"
-
-
-def _start(stage: str, source: IO[bytes] | int | None) -> subprocess.Popen[bytes]:
-    # -P keeps the project's folder off the module path; the package's own folder is put on it.
-    command = [sys.executable, "-P", "-c", WORK, str(Path(__file__).parents[2]), stage]
-    return subprocess.Popen(command, bufsize=BUFFER, stdin=source, stdout=subprocess.PIPE)
+WORKER = "site_builder.charts.worker"
 
 
 class Studio:
     """Make one early: it warms up while the files are read. It remembers what it has drawn."""
 
     def __init__(self) -> None:
-        self._first = _start("spec", subprocess.PIPE)
-        self._last = _start("svg", self._first.stdout)
+        self._first = helper_process.start(WORKER, "spec", subprocess.PIPE)
+        self._last = helper_process.start(WORKER, "svg", self._first.stdout)
         assert self._first.stdin and self._first.stdout and self._last.stdout
         self._first.stdout.close()
         self._requests, self._answers = self._first.stdin, self._last.stdout

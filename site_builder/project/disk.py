@@ -2,15 +2,13 @@
 
 import ctypes
 import hashlib
+import io
 import os
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO
-
-Content = bytes | IO[bytes]
 
 
 @contextmanager
@@ -34,19 +32,9 @@ def lock(path: Path) -> Iterator[None]:
         yield
 
 
-def content_hash(content: Content) -> str:
-    digest = hashlib.sha256()
-    for block in _blocks(content):
-        digest.update(block)
+def content_hash(content: bytes | io.BufferedReader) -> str:
+    digest = hashlib.sha256(content) if isinstance(content, bytes) else hashlib.file_digest(content, "sha256")
     return digest.hexdigest()
-
-
-def _blocks(content: Content) -> Iterator[bytes]:
-    if isinstance(content, bytes):
-        yield content
-    else:
-        content.seek(0)
-        yield from iter(lambda: content.read(2**20), b"")
 
 
 @contextmanager
@@ -59,26 +47,13 @@ def writing(what: Path | str) -> Iterator[None]:
         ) from None
 
 
-@contextmanager
-def scratch_file() -> Iterator[IO[bytes]]:
-    """Nameless, so a kill leaves nothing. On a full disk, its failure to close must not hide the cause."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115
-    try:
-        yield file
-    finally:
-        with suppress(OSError):
-            file.close()
-
-
-def write_files(folder: Path, files: Mapping[str, Content], durable: bool = False) -> None:
-    """`durable` files reach the disk before this returns, for what cannot be built again."""
-    for inner in {name.rpartition("/")[0] for name in files}:
-        with writing(folder / inner):
-            (folder / inner).mkdir(parents=True, exist_ok=True)
+def write_durably(folder: Path, files: Mapping[str, bytes]) -> None:
+    """They reach the disk before this returns, for what cannot be built again."""
     for name, content in files.items():
-        with writing(path := folder / name), path.open("xb") as file:
-            file.writelines(_blocks(content))
-            if durable:
+        with writing(path := folder / name):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("xb") as file:
+                file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
 
@@ -87,7 +62,7 @@ def replace_file(path: Path, content: bytes) -> None:
     path = path.resolve()
     stage = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
-        write_files(path.parent, {stage.name: content}, durable=True)
+        write_durably(path.parent, {stage.name: content})
         stage.replace(path)
     finally:
         stage.unlink(missing_ok=True)

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from site_builder.errors import InputError, quoted
 from site_builder.schema import fields as f
 
-BATCH_ROWS = 65_536
+BATCH_ROWS = 32_768
 JOINED_BYTES = 2**23
 # A spreadsheet runs a cell that starts so. Our own CSV files put an apostrophe first.
 FORMULA_START = r"'*[=+\-@\t\r]"
@@ -26,30 +26,27 @@ PLAIN_TEXT = ("match_id", "book")
 FLAGS = ("id_given", "was_moved")
 FEW_VALUES = pa.dictionary(pa.int32(), pa.string())
 
-Sink = TypeVar("Sink", bound=IO[bytes])
+
+def to_csv(table: pd.DataFrame, fields: Sequence[str]) -> bytes:
+    return b"".join(csv_blocks(table, fields))
 
 
-def to_csv(table: pd.DataFrame, fields: Sequence[str], always: Sequence[str] = ()) -> bytes:
-    return write_csv(table, fields, io.BytesIO(), always).getvalue()
-
-
-def write_csv(table: pd.DataFrame, fields: Sequence[str], sink: Sink, always: Sequence[str] = ()) -> Sink:
-    """The fields that hold anything, and those in `always`."""
-    filled = [field for field in fields if field in always or table[field].notna().any()]
+def csv_blocks(table: pd.DataFrame, fields: Sequence[str]) -> Iterator[bytes]:
+    """The header, and then whole rows. Only the fields that hold anything are written."""
+    filled = [field for field in fields if table[field].notna().any()]
     needs_quotes = any(_needs_quotes(table[field]) for field in filled if _is_text(table[field]))
     options = pyarrow.csv.WriteOptions(
         include_header=False, quoting_style="needed" if needs_quotes else "none"
     )
     # The user names a column to group by, so the header may need quotes.
     csv.writer(header := io.StringIO(), lineterminator="\n").writerow(filled)
-    sink.write(header.getvalue().encode())
+    yield header.getvalue().encode()
     for start in range(0, len(table), BATCH_ROWS):
         rows = table[start : start + BATCH_ROWS]
         batch = pa.table({field: _column(rows, field) for field in filled})
         # Arrow's writer emits stray memory for text whose first chunk is empty, so each is made one chunk.
-        pyarrow.csv.write_csv(batch.combine_chunks(), sink, options)
-    sink.flush()
-    return sink
+        pyarrow.csv.write_csv(batch.combine_chunks(), block := pa.BufferOutputStream(), options)
+        yield block.getvalue().to_pybytes()
 
 
 def iso_text(times: f.Times, is_date: NDArray[np.bool_]) -> pa.Array:

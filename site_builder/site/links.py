@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from site_builder.errors import InputError, quoted, suggest
 from site_builder.site.sources import SiteSources
+from site_builder.site.template_files import TemplateFile
 
 # Within a tag, so that an example in a code block is not taken for a link.
 LINK = re.compile(r"""<(?:a|img|link|script|source|iframe|embed)\s[^>]*?(?:href|src)=["']([^"']*)""")
@@ -27,8 +28,8 @@ def check_links(
     into a page that the project has replaced.
     """
     anchors = cache(lambda url: set(map(unescape, ANCHOR.findall(pages[url]))))
-    declared = cache(lambda name: _declared_anchors(name, sources.texts))
-    is_customised = not all(sources.is_packaged(sources.paths[name]) for name in sources.texts)
+    declared = cache(lambda name: _declared_anchors(name, sources.templates))
+    is_customised = not all(sources.is_packaged(file.path) for file in sources.templates.values())
     checked, linked = dict(pages), set()
     problems: dict[str, None] = {}
     for url, html in pages.items():
@@ -59,13 +60,13 @@ def check_links(
     return checked, linked
 
 
-def _declared_anchors(name: str, texts: Mapping[str, str]) -> set[str]:
+def _declared_anchors(name: str, files: Mapping[str, TemplateFile]) -> set[str]:
     """In a page's source, and in the files that it includes."""
     names = [name]
     for including in names:
-        included = (f"content/{part}" for part in INCLUDED.findall(texts[including]))
-        names += [part for part in included if part in texts and part not in names]
-    return {anchor for name in names for anchor in DECLARED_ANCHOR.findall(texts[name])}
+        included = (f"content/{part}" for part in INCLUDED.findall(files[including].text))
+        names += [part for part in included if part in files and part not in names]
+    return {anchor for name in names for anchor in DECLARED_ANCHOR.findall(files[name].text)}
 
 
 def _to_the_top(html: str, link: str) -> str:

@@ -18,7 +18,6 @@ from site_builder.project.settings import Settings
 from site_builder.report.assemble import Report
 from site_builder.site.download import ledger_download
 from site_builder.site.games.pages import GamePages
-from site_builder.site.ledger_parts import in_memory
 from site_builder.site.render import render_site
 from site_builder.site.sources import load_sources
 from site_builder.site.templating import Templates
@@ -85,7 +84,7 @@ class Preview:
             snapshot = open_source(self._project, self._source, options)
         edition = edition_of(snapshot, settings.scoring, self._studio.start)
         games = GamePages(edition.games, edition.report)
-        self._computed = edition.report, games, in_memory(ledger_download(edition.games)), settings
+        self._computed = edition.report, games, ledger_download(edition.games), settings
         return self._computed
 
     def _render(
@@ -94,7 +93,8 @@ class Preview:
         sources = load_sources(self._project)
         self._templates = self._templates or Templates(sources)
         self._templates.sources = sources
-        return render_site(report, games, settings.appearance, self._templates, self._studio, ledger) | ledger
+        files = render_site(report, games, settings.appearance, self._templates, self._studio, ledger)
+        return dict(files) | ledger
 
 
 def _visible_files(root: Path) -> Iterator[Path]:

@@ -1,13 +1,15 @@
 """Putting a built site in place: staged beside the old one, then swapped in whole."""
 
+import hashlib
 import json
 import os
 import shutil
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from site_builder.errors import InputError
-from site_builder.project.disk import Content, content_hash, exchange, lock, write_files
+from site_builder.project.disk import exchange, lock, writing
 
 # Lists what a build wrote, so that the next one knows which files are not its own.
 INVENTORY = ".site-builder.json"
@@ -45,29 +47,55 @@ def check_destination(out: Path, project: Path) -> None:
         read_inventory(out)
 
 
-def publish(files: Mapping[str, Content], out: Path, project: Path) -> None:
-    inventory = {"files": {name: content_hash(files[name]) for name in sorted(files)}}
+class Stage:
+    """The folder of a site that is being written. Two threads may write to it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._made = folder, set[str]()
+        self.hashes: dict[str, str] = {}
+
+    def write(self, name: str, blocks: Iterable[bytes]) -> None:
+        """In place of any that was written under this name."""
+        path, digest = self._folder / name, hashlib.sha256()
+        with writing(path):
+            if (inner := name.rpartition("/")[0]) not in self._made:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                self._made.add(inner)
+            # Some disks take two names that differ only in case for one file.
+            with path.open("wb" if name in self.hashes else "xb") as file:
+                for block in blocks:
+                    digest.update(block)
+                    file.write(block)
+        self.hashes[name] = digest.hexdigest()
+
+
+@contextmanager
+def publishing(out: Path, project: Path) -> Iterator[Stage]:
+    """What is written takes the place of the old site, unless there is an error."""
     target = out.resolve()
-    stage, aside = (target.with_name(f".{target.name}.{suffix}") for suffix in ("staging", "replaced"))
+    folder, aside = (target.with_name(f".{target.name}.{suffix}") for suffix in ("staging", "replaced"))
     with lock(target):
         if aside.exists() and not target.exists():
-            aside.rename(target)  # a run was killed between the two renames below
+            aside.rename(target)  # a run was killed between the two renames in `_swap`
         check_destination(out, project)
         try:
-            _clear(stage, aside)
-            write_files(stage, {**files, INVENTORY: json.dumps(inventory, indent=1).encode()})
-            if not target.exists():
-                stage.rename(target)
-                return
-            _carry_over(
-                target, stage, {*read_inventory(target), INVENTORY} if any(target.iterdir()) else set()
-            )
-            shutil.copymode(target, stage)
-            if not exchange(stage, target):
-                target.rename(aside)
-                stage.rename(target)
+            _clear(folder, aside)
+            yield (stage := Stage(folder))
+            inventory = {"files": dict(sorted(stage.hashes.items()))}
+            stage.write(INVENTORY, [json.dumps(inventory, indent=1).encode()])
+            _swap(folder, target, aside)
         finally:
-            _clear(stage, *([aside] if target.exists() else []))
+            _clear(folder, *([aside] if target.exists() else []))
+
+
+def _swap(new: Path, target: Path, aside: Path) -> None:
+    if target.exists():
+        _carry_over(target, new, {*read_inventory(target), INVENTORY} if any(target.iterdir()) else set())
+        shutil.copymode(target, new)
+        if exchange(new, target):
+            return
+        target.rename(aside)
+    new.rename(target)
 
 
 def _clear(*folders: Path) -> None:
@@ -78,14 +106,17 @@ def _clear(*folders: Path) -> None:
 def _carry_over(old: Path, new: Path, ours: set[str], prefix: str = "") -> None:
     """Give the new site every file of the old folder that no build wrote, such as `.git` and `CNAME`."""
     for entry in os.scandir(old):
-        name, place = prefix + entry.name, new / entry.name
-        if entry.is_dir(follow_symlinks=False):
+        name, is_folder = prefix + entry.name, entry.is_dir(follow_symlinks=False)
+        if name in ours and not is_folder:
+            continue
+        place = new / entry.name
+        if is_folder:
             if not any(own.startswith(f"{name}/") for own in ours) and not place.exists():
                 place.mkdir(parents=True)
             _carry_over(Path(entry), place, ours, f"{name}/")
             if place.is_dir():
                 shutil.copymode(entry, place)
-        elif name not in ours:
+        else:
             if place.exists():
                 raise InputError(
                     f"{entry.path}: the site now has a file of this name, and yours would be lost. Move it."

@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -40,8 +40,8 @@ def render_site(
     templates: Templates,
     studio: Studio,
     ledger_parts: Collection[str],
-) -> dict[str, bytes]:
-    """Every file but the parts of the ledger's download, which may be too large to hold in memory."""
+) -> Iterator[tuple[str, bytes]]:
+    """Every file but the parts of the ledger's download. A later one replaces an earlier of its name."""
     return _Site(report, games, appearance, templates, studio, list(ledger_parts)).files()
 
 
@@ -67,7 +67,7 @@ class _Site:
         self._has_games_pages = any(page.url == GAMES_URL and page.each_model for page in self.sources.pages)
         self._view_links = cache(self._view_links_from)
 
-    def files(self) -> dict[str, bytes]:
+    def files(self) -> Iterator[tuple[str, bytes]]:
         pages = self.sources.pages
         drafts = [
             self._draft(page, view)
@@ -82,10 +82,11 @@ class _Site:
             folder: [{"url": draft.url, "title": draft.title} for draft in reachable if draft.in_nav]
             for folder, reachable in self._reachable(drafts).items()
         }
-        # These need no chart, so they are made while the charts are drawn.
+        # These need no chart, so they are made and written while the charts are drawn.
         teams: dict[str, bytes] = {}
         for leader in self.leaders.values():
             teams |= self._team_pages(leader, navigation[leader.folder])
+        yield from teams.items()
         html = {draft.url: self._page(draft, navigation[draft.view.folder]) for draft in drafts}
         listed = [entry["url"] for entries in navigation.values() for entry in entries]
         files = self.table_files.files | self._data_files([*listed, *teams])
@@ -99,9 +100,8 @@ class _Site:
         written_in = {draft.url: draft.page.template for draft in drafts}
         html, linked = check_links(html, written_in, {*own, *offered, *teams}, self.sources)
         # A project's own page for a team takes the place of ours.
-        return (
-            teams | files | self._project_files(linked) | {url: text.encode() for url, text in html.items()}
-        )
+        yield from (files | self._project_files(linked)).items()
+        yield from ((url, text.encode()) for url, text in html.items())
 
     def _team_pages(self, leader: View, navigation: list[dict[str, str]]) -> dict[str, bytes]:
         stash = Stash()

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from site_builder.project.overrides import DEFAULT_NAMES, DEFAULTS, layered_files, layers
+from site_builder.project.overrides import DEFAULT_NAMES, DEFAULTS, layers
 from site_builder.project.text import read_text
 from site_builder.project.wording import Wording, load_wording
 from site_builder.project.yaml_nodes import parse_yaml
 from site_builder.site.assets import is_asset, is_document
 from site_builder.site.glossary import Glossary, load_glossary
 from site_builder.site.tables import TableLayout, load_layouts
+from site_builder.site.template_files import TemplateFile, read_templates, site_files
 from site_builder.site.views import View
 
-FRONT_MATTER = re.compile(r"(\s*---)[ \t]*\n(.*?\n)??---[ \t]*\n", re.DOTALL)
 ESSAY_ORDER = 50
 
 
@@ -44,7 +44,7 @@ class SiteSources:
     project: Path
     # By names such as "content/index.md".
     paths: dict[str, Path]
-    texts: dict[str, str]
+    templates: dict[str, TemplateFile]
     # All that is neither a page nor a template, by the place that it would have in the site.
     other_files: dict[str, Path]
     pages: list[Page]
@@ -77,7 +77,7 @@ class SiteSources:
         written = [
             self.paths[likeliest],
             *layers(self.project, "glossary.yaml")[::-1],
-            *(self.paths[name] for name in self.texts),
+            *(self.paths[name] for name in self.templates),
         ]
         whole = re.compile(rf"(?<![\w-]){re.escape(snippet)}(?![\w#-])")
         for path in sorted(written, key=self.is_packaged):
@@ -87,40 +87,31 @@ class SiteSources:
 
 
 def load_sources(project: Path) -> SiteSources:
-    paths = {
-        f"{folder}/{name}": path
-        for folder in ("content", "templates")
-        for name, path in layered_files(project, folder).items()
-    }
-    texts, pages, other_files = {}, [], {}
+    paths = site_files(project)
+    templates, other_files = read_templates(paths), {}
     for name, path in list(paths.items()):
         folder, _, place = name.partition("/")
-        if folder == "content" and name.endswith(".md"):
-            page, texts[name] = _split_page(name, path)
-            pages += [page] if "/_" not in name else []
-        elif folder == "templates" and not place.startswith("static/"):
-            texts[name] = read_text(path)
-        elif folder == "templates" or "/_" not in name:
+        if name not in templates and (folder == "templates" or "/_" not in name):
             other_files[place] = path
             if not (is_asset(place) or is_document(place)):
                 del paths[name]  # an editor's backup is no change to the prose
+    pages = [_page(name, file) for name, file in templates.items() if name.startswith("content/")]
     return SiteSources(
         project,
         paths,
-        texts,
+        templates,
         other_files,
-        sorted(pages, key=lambda page: (page.order, page.url)),
+        sorted(
+            (page for page in pages if "/_" not in page.template), key=lambda page: (page.order, page.url)
+        ),
         load_glossary(layers(project, "glossary.yaml")),
         load_layouts(layers(project, "content/_tables.yaml")),
         load_wording(project),
     )
 
 
-def _split_page(name: str, path: Path) -> tuple[Page, str]:
-    text = read_text(path)
-    front = FRONT_MATTER.match(text)
-    header = front[0] if front else ""
-    entries = parse_yaml(f"{front[1]}\n{front[2] or ''}" if front else "", str(path)).mapping(
+def _page(name: str, file: TemplateFile) -> Page:
+    entries = parse_yaml(file.front_matter, str(file.path)).mapping(
         ("title", "description", "order", "each_model", "each_competition", "leads_with_findings", "in_nav")
     )
     title, description, in_nav = (
@@ -132,19 +123,8 @@ def _split_page(name: str, path: Path) -> tuple[Page, str]:
         for key in ("each_model", "each_competition", "leads_with_findings")
     )
     url = name.removeprefix("content/").removesuffix(".md") + ".html"
-    # Blank lines stand in for the front matter, so that errors give true line numbers.
-    body = "\n" * header.count("\n") + text[len(header) :]
-    return Page(
-        name,
-        url,
-        title,
-        description,
-        order,
-        each_model or each_competition,
-        each_competition,
-        findings,
-        in_nav,
-    ), body
+    each_model |= each_competition
+    return Page(name, url, title, description, order, each_model, each_competition, findings, in_nav)
 
 
 def _fingerprint(files: Iterable[tuple[str, Path]]) -> str:

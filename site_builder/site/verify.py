@@ -17,7 +17,6 @@ from site_builder.scoring.games import Games
 from site_builder.site import BUILD_RECORD
 from site_builder.site.download import ledger_download
 from site_builder.site.games.pages import GamePages
-from site_builder.site.ledger_parts import in_memory
 from site_builder.site.publish import read_inventory
 from site_builder.site.read_back import read_build_record, read_report
 from site_builder.site.render import render_site
@@ -40,7 +39,7 @@ def site_faults(project: Path, site: Path, bundles: list[Bundle]) -> list[str]:
             return _of_another_version(site, published, edition.report, inventory)
         if faults := list(_report_faults(site / "report.json", published, edition.report)):
             return faults
-        ledger = in_memory(ledger_download(edition.games))
+        ledger = ledger_download(edition.games)
         expected = _pages(project, site, published, edition.games, list(ledger)) | ledger
     except NewerFormatError:
         raise
@@ -111,9 +110,8 @@ def _pages(
         return {}
     appearance = recorded_appearance(record["appearance"], str(site / BUILD_RECORD))
     with Studio() as studio:
-        return render_site(
-            published, GamePages(games, published), appearance, Templates(sources), studio, ledger_parts
-        )
+        pages = GamePages(games, published)
+        return dict(render_site(published, pages, appearance, Templates(sources), studio, ledger_parts))
 
 
 def _file_faults(site: Path, expected: dict[str, bytes], inventory: dict[str, str]) -> Iterator[str]:

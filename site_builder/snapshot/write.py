@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from site_builder.errors import InputError, quietly
-from site_builder.project.disk import write_files
+from site_builder.project.disk import write_durably
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset
@@ -40,7 +40,7 @@ def write_bundle(snapshots: Path, manifest: Manifest, files: dict[str, bytes], d
     shutil.rmtree(stage, ignore_errors=True)
     try:
         fresh = {name.removeprefix(f"{PARTS}/"): files[name] for name in files if name not in stored}
-        write_files(stage, fresh | {"manifest.json": json_bytes(manifest)}, durable=True)
+        write_durably(stage, fresh | {"manifest.json": json_bytes(manifest)})
         (snapshots / PARTS).mkdir(exist_ok=True)
         for name in set(parts) - stored:
             (stage / Path(name).name).replace(snapshots / name)

@@ -1,5 +1,6 @@
 """Runs that are killed, that cannot write, and that race. Each fault is in a process of its own."""
 
+import inspect
 import json
 import os
 import random
@@ -10,8 +11,9 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
+from small_sites import publish
 
-from site_builder.site.publish import INVENTORY, publish
+from site_builder.site.publish import INVENTORY
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -29,7 +31,7 @@ def count(event, arguments):
 sys.addaudithook(count)
 """
 FULL_DISK = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))"
-PUBLISH = "import sys; from pathlib import Path; from site_builder.site.publish import publish"
+PUBLISH = f"import sys; from pathlib import Path\n{inspect.getsource(inspect.getmodule(publish))}"
 COMMAND = "from site_builder.cli import run; run()"
 
 

@@ -9,7 +9,6 @@ import pytest
 from pages import parse, text_of
 
 from site_builder.charts import RECIPES
-from site_builder.site import ledger_parts
 from site_builder.site.assets import DOCUMENTS
 
 GAMES = "pred_margin,actual_margin\n3,7\n-2,1\n"
@@ -85,21 +84,15 @@ def test_an_essay_may_show_any_table_of_the_report(project, league):
 
 def test_a_large_download_comes_in_parts_of_whole_rows(project, league, monkeypatch):
     project.write("content/essay.md", "{% for part in ledger_parts %}[Part]({{ part }}) {% endfor %}")
-    project.ok("build", project.write("ledger.csv", league))
+    project.write("ledger.csv", league.assign(note='A "quoted",\nbroken line'))
+    project.ok("build", "ledger.csv", "--group-by", "note")
     whole = rows_of("site/data/ledger.csv")
-    monkeypatch.setattr(ledger_parts, "PART_BYTES", 20_000)
-    project.ok("build", "ledger.csv")
+    monkeypatch.setattr("site_builder.site.download.PART_BYTES", 20_000)
+    monkeypatch.setattr("site_builder.schema.csv_form.BATCH_ROWS", 7)
+    project.ok("build", "ledger.csv", "--group-by", "note")
     parts = [Path("site", link.get("href")) for link in parse("site/essay.html").findall(".//main//a")]
     assert len(parts) > 2 and max(part.stat().st_size for part in parts) < 21_000
     assert [row for part in parts for row in rows_of(part)] == whole
-
-
-def test_a_line_break_in_a_cell_ends_no_part(monkeypatch):
-    monkeypatch.setattr(ledger_parts, "PART_BYTES", 2)
-    assert ledger_parts.in_memory(b'a,b\n"x\n""y""\nz",1\n2,3\n') == {
-        "data/ledger.csv": b'a,b\n"x\n""y""\nz",1\n',
-        "data/ledger-2.csv": b"a,b\n2,3\n",
-    }
 
 
 def test_docs_name_every_chart_and_kind_of_document():

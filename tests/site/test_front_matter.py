@@ -10,4 +10,4 @@ def test_stray_spaces_do_not_turn_front_matter_into_text(project, top):
     project.write("content/essay.md", f"{top}Above\n\n---\n\nBelow\n")
     sources = load_sources(project.folder)
     assert [page.title for page in sources.pages if page.url == "essay.html"] == ["Mine"]
-    assert sources.texts["content/essay.md"] == "\n" * top.count("\n") + "Above\n\n---\n\nBelow\n"
+    assert sources.templates["content/essay.md"].text == "\n" * top.count("\n") + "Above\n\n---\n\nBelow\n"

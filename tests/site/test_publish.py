@@ -1,10 +1,11 @@
 from pathlib import Path
 
 import pytest
+from small_sites import publish
 
 from site_builder.errors import InputError
 from site_builder.site import publish as publishing
-from site_builder.site.publish import INVENTORY, publish
+from site_builder.site.publish import INVENTORY
 
 OLD = {"index.html": b"old", "data/stale.csv": b"1", "gone/index.html": b"2"}
 NEW = {"index.html": b"new", "data/fresh.csv": b"3"}

@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 from repositories import clone_of_new_remote, commit, needs_tools, run
+from small_sites import publish
 
-from site_builder.site.publish import INVENTORY, publish
+from site_builder.site.publish import INVENTORY
 
 pytestmark = needs_tools
 

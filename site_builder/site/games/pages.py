@@ -113,7 +113,9 @@ class GamePages:
     ) -> dict[str, bytes]:
         """`frame` is `page.html` as it was rendered for `TEAM_PAGE`, with the names in `page`."""
         context = {name: page[name] for name in TEAM_CONTEXT}
-        html = {name: text for name, text in templates.sources.texts.items() if name.startswith("templates/")}
+        html = {
+            name: file for name, file in templates.sources.templates.items() if name.startswith("templates/")
+        }
         made = self._made.get(leader.competition)
         if made is None or made.ingredients != (frame, html, context):
             with templates.reporting_errors(TEAM_PAGE.template):
