@@ -287,3 +287,22 @@ def test_a_few_shared_winners_do_not_overrule_ids(project, again, matches):
     games = season().eval("home_won = home_score > away_score").drop(columns=["home_score", "away_score"])
     both = pd.concat([games, games[:again].assign(p_home=0.45)])
     assert forecasts_that_count(project, both.assign(match_id=range(len(both)))) == (matches, matches)
+
+
+@pytest.mark.parametrize(("days_later", "matches"), [(1, 120), (-2, 120), (None, 120), (10, 125)])
+def test_same_teams_and_score_within_days_are_one_game(project, days_later, matches):
+    games = season().assign(issued_at=lambda games: games["date"])
+    again = games[10:15].assign(date=games["date"] + pd.to_timedelta(days_later, "D"), p_home=0.45)
+    again["issued_at"] = again["date"].fillna(again["issued_at"])
+    assert ledger_of(project, pd.concat([games, again]))["match"].nunique() == matches
+    assert_sealing_changes_nothing(project, "l.csv")
+
+
+def test_series_whose_scores_repeat_by_chance_keeps_every_game(project):
+    games = season(600).assign(home="Ash", away="Elm")
+    assert (games[["home_score", "away_score"]].diff() == 0).all(axis=1).sum() > 5
+    assert forecasts_that_count(project, games) == (600, 600)
+
+
+def test_log_that_repeats_every_row_under_another_id_means_its_ids(project):
+    assert forecasts_that_count(project, pd.concat([season()] * 2).assign(match_id=range(240))) == (240, 240)

@@ -11,7 +11,6 @@ from scipy.special import bdtrc
 from site_builder.ingest.matching.match_facts import reject_pairs
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import group_codes
-from site_builder.stats import Ints
 
 # Double-headers are rare. Past this many, a log's habit is to put the result on one of a game's rows.
 MAX_HALF_PLAYED_GAMES, MAX_HALF_PLAYED_SHARE = 5, 0.2
@@ -19,46 +18,29 @@ MAX_HALF_PLAYED_GAMES, MAX_HALF_PLAYED_SHARE = 5, 0.2
 BY_CHANCE = 0.1
 
 
-def fixture_codes(rows: pd.DataFrame) -> Ints:
-    """A number from 0 for each fixture."""
-    key = pd.factorize(rows["kickoff"].dt.floor("D"))[0]
-    for field in ("competition", "home", "away"):
-        key = key * (len(rows[field].cat.categories) + 1) + rows[field].cat.codes.to_numpy() + 1
-    return np.asarray(pd.factorize(key)[0])
-
-
 def games_of_the_day(log: pd.DataFrame) -> pd.Series:
-    """For rows with no id: 0 for each of its fixture's first game, and 1 for the second."""
-    fixture = fixture_codes(log)
+    """0 for each row of its fixture's first game, and 1 for the second."""
+    days = log.assign(day=log["kickoff"].dt.floor("D"))
+    fixture = group_codes(days, ["competition", "day", "home", "away"])
     is_shared = np.bincount(fixture)[fixture] > 1
     if not is_shared.any():
         return pd.Series(0, log.index)
-    rows = slots(log.assign(fixture=fixture)[is_shared])
-    rows["game"] = by_result(rows)
-    rows["game"] = _split(rows["game"], _twin_results(rows, log), rows["forecast"])
-    _reject_half_played(rows, int(fixture.max()) + 1)
-    return (rows["game"] - rows.groupby("fixture")["game"].transform("min")).reindex(log.index, fill_value=0)
-
-
-def slots(rows: pd.DataFrame, trusting_times: bool = False) -> pd.DataFrame:
-    """With each row's `slot`: its `fixture`, split by game number and time of day."""
+    rows = log.assign(fixture=fixture, game_number=log.get("game_number", np.nan))[is_shared]
     rows = rows.assign(
         forecast=group_codes(rows, ["model", *f.FORECAST_FIELDS, *f.question_fields(rows)]),
         settled=f.has_any(rows, f.RESULT_FIELDS),
-        game_number=rows.get("game_number", np.nan),
+        margin=f.margin_of(rows),
+        total=f.total_of(rows),
     )
-    numbered = _split(rows["fixture"], rows["game_number"].fillna(1).clip(lower=1), rows["forecast"])
-    return rows.assign(slot=_split(numbered, _sessions(rows, trusting_times), rows["forecast"]))
-
-
-def by_result(rows: pd.DataFrame) -> pd.Series:
-    """Each `slot`, split by result."""
-    game, margin = rows["slot"], pd.Series(f.margin_of(rows), rows.index)
-    for sign in (margin, pd.Series(f.total_of(rows), rows.index)):
-        game = _split(game, sign, rows["forecast"])
+    forecast, number = rows["forecast"], rows["game_number"].fillna(1).clip(lower=1)
+    slot = _split(_split(rows["fixture"], number, forecast), _sessions(rows), forecast)
+    game = _split(_split(slot, rows["margin"], forecast), rows["total"], forecast)
     # Beside a score, a winner may be a shoot-out's.
-    has_score = margin.notna().groupby(game).transform("any")
-    return _split(game, rows["outcome"].mask(has_score), rows["forecast"])
+    has_score = rows["margin"].notna().groupby(game).transform("any")
+    game = _split(game, rows["outcome"].mask(has_score), forecast)
+    game = _split(game, _twin_results(rows.assign(slot=slot, game=game), log), forecast)
+    _reject_half_played(rows.assign(game=game), int(fixture.max()) + 1)
+    return (game - game.groupby(rows["fixture"]).transform("min")).reindex(log.index, fill_value=0)
 
 
 def _twin_results(rows: pd.DataFrame, log: pd.DataFrame) -> pd.Series:
@@ -79,18 +61,21 @@ def _twin_results(rows: pd.DataFrame, log: pd.DataFrame) -> pd.Series:
     # A model that forecasts both games alike does so in the double-headers that are plain to see.
     for _, kind in pairs.groupby("is_copy"):
         agrees = kind.drop_duplicates("slot")["agrees"]
-        if not agrees.all() and chance_of_agreeing(agrees, log) >= BY_CHANCE:
+        if agrees.nunique() > 1 and chance_of_agreeing(agrees, chance_of_one_result(log)) >= BY_CHANCE:
             places.update(kind.loc[kind["agrees"], "place"])
     return places
 
 
-def chance_of_agreeing(agrees: pd.Series, log: pd.DataFrame) -> float:
-    """The chance that pairs of the log's games, drawn at random, have the same result as often as these."""
-    if not agrees.any():
-        return 1.0
-    games = log[f.has_any(log, f.RESULT_FIELDS)]
-    shares = np.bincount(group_codes(games, list(f.RESULT_FIELDS))) / len(games)
-    return float(bdtrc(int(agrees.sum()) - 1, len(agrees), min(float(shares @ shares), 1.0)))
+def chance_of_one_result(log: pd.DataFrame) -> float:
+    """That two of the log's results, drawn at random, are the same."""
+    counts = np.bincount(group_codes(log[f.has_any(log, f.RESULT_FIELDS)], list(f.RESULT_FIELDS)))
+    games = int(counts.sum())
+    return float(counts @ (counts - 1) / (games * (games - 1))) if games > 1 else 1.0
+
+
+def chance_of_agreeing(agrees: pd.Series, chance: float) -> float:
+    """That at least so many of these pairs agree, if each does with that `chance`."""
+    return float(bdtrc(int(agrees.sum()) - 1, len(agrees), chance))
 
 
 def _split(game: pd.Series, sign: pd.Series, forecast: pd.Series) -> pd.Series:
@@ -104,13 +89,11 @@ def _split(game: pd.Series, sign: pd.Series, forecast: pd.Series) -> pd.Series:
     return sign.groupby([game, sign], dropna=False).ngroup()
 
 
-def _sessions(rows: pd.DataFrame, trusting_times: bool) -> pd.Series:
+def _sessions(rows: pd.DataFrame) -> pd.Series:
     """A number that rises with each kickoff hours after the last."""
     timed = rows[~rows["kickoff_is_date"]].sort_values("kickoff")
     fixture = timed["fixture"]
     session = (timed["kickoff"].groupby(fixture).diff() >= f.SAME_KICKOFF).groupby(fixture).cumsum()
-    if trusting_times:
-        return session.reindex(rows.index)
     # Finished games that no model forecasts twice are told apart by their scores: a time may be mistyped.
     twice = timed.groupby(["fixture", "model"], dropna=False)["forecast"].transform("nunique") > 1
     return session.where((twice | ~timed["settled"]).groupby(fixture).transform("any")).reindex(rows.index)

@@ -22,7 +22,7 @@ from site_builder.ingest.matching.match_ids import (
     name_matches,
     number_matches,
 )
-from site_builder.ingest.matching.second_ids import with_one_id_a_game
+from site_builder.ingest.matching.relogged import with_one_id_a_game
 from site_builder.ingest.matching.team_names import followed_by, renamed
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f

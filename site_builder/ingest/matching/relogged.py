@@ -1,0 +1,117 @@
+"""One game that a log has twice: under two ids, under two nearby dates, or once with no date.
+
+Each match is compared with the one `before` it between the same teams. A *link* joins two that are one game.
+"""
+
+import logging
+
+import numpy as np
+import pandas as pd
+
+from site_builder.errors import counted, quoted
+from site_builder.ingest.matching.days import DAY
+from site_builder.ingest.matching.double_headers import chance_of_agreeing, chance_of_one_result
+from site_builder.schema import fields as f
+from site_builder.schema.dataset import group_codes, one_row_a_match
+
+log = logging.getLogger(__name__)
+
+NEAR = 3 * DAY
+# Ids and dates are the author's own word, so only results that agree far beyond chance overrule them:
+# at this level of significance, and with no more than this share of the links likely to be coincidences.
+BEYOND_CHANCE, MAX_COINCIDENCES = 0.01, 0.1
+# Across days, results must vary as scores do. Two games of a series often have the same winner.
+MAX_CHANCE_OF_ONE_RESULT = 0.15
+NEARLY_ALL = 0.9
+
+
+def with_one_id_a_game(ledger: pd.DataFrame) -> pd.DataFrame:
+    """Each such game takes the first id that it was given. With none, the same table comes back."""
+    matches = one_row_a_match(ledger)
+    games = _near_another(matches)
+    if games.empty or _is_copied_on_purpose(games, matches):
+        return ledger
+    graded = games[~np.isnan(f.lead_of(games)) | ~np.isnan(f.total_of(games))]
+    pairs = _compared(graded)
+    by_id = _agree_beyond_chance(pairs[pairs["same_day"] & pairs["has_id"]], matches)
+    across_days = _agree_beyond_chance(pairs[~pairs["same_day"]], matches, MAX_CHANCE_OF_ONE_RESULT)
+    game = games["match"].copy()
+    game.update(_chained(graded["match"], pd.concat([by_id, across_days])))
+    # Some feeds give both games of a double-header one time, and then their results show it.
+    trusts_times = not (pairs["same_time"] & pairs["differ"]).any()
+    firsts = games[~game.duplicated()]
+    pairs = _compared(firsts)
+    is_linked = ~pairs["differ"] & (pairs["lacks_id"] | (pairs["same_time"] & pairs["has_id"] & trusts_times))
+    game = game.map(_chained(firsts["match"], is_linked).set_axis(firsts["match"]))
+
+    again = games.assign(game=game)[game.duplicated(keep=False)]
+    if again.empty:
+        return ledger
+    again = again.assign(is_dated=again["kickoff"].notna())
+    again = again.sort_values(["id_given", "is_dated", "file", "origin", "line"], ascending=[0, 0, 1, 1, 1])
+    first = again.groupby("game")[["match_id", "id_given"]].transform("first").set_axis(again["match"])
+    log.info(
+        f"Counted once: {counted(again['game'].nunique(), 'game')} logged again under another id or date, "
+        f"such as {quoted(first['match_id'].iloc[0])}"
+    )
+    is_again = ledger["match"].isin(first.index)
+    return ledger.assign(
+        match_id=ledger["match_id"].mask(is_again, ledger["match"].map(first["match_id"])),
+        id_given=ledger["id_given"] | ledger["match"].isin(first.index[first["id_given"]]),
+    )
+
+
+def _near_another(matches: pd.DataFrame) -> pd.DataFrame:
+    """The matches of each `pair` of teams that may meet twice within days, in order of `time`."""
+    time = matches["kickoff"].fillna(matches["issued_at"])
+    pair = pd.Series(group_codes(matches, ["competition", "home", "away"]), matches.index)
+    is_near = pair.duplicated() & ~(time.groupby(pair).diff() > NEAR)
+    wanted = pair.isin(pair[is_near]) & matches["home"].notna() & matches["away"].notna()
+    games = matches.assign(pair=pair, time=time, number=matches.get("game_number", np.nan))[wanted]
+    return games.sort_values(["pair", "time", "file", "origin", "line"])
+
+
+def _is_copied_on_purpose(games: pd.DataFrame, matches: pd.DataFrame) -> bool:
+    """A log that has every forecast again, word for word but for its id, means its ids."""
+    is_copy = games.duplicated(["pair", "time", "model", *f.FORECAST_FIELDS], keep=False) & games["id_given"]
+    return bool(is_copy.sum() > NEARLY_ALL * len(matches))
+
+
+def _compared(games: pd.DataFrame) -> pd.DataFrame:
+    """For each game that no number, date or time of day tells from the one before: how the two compare."""
+    before = games.shift()
+    gap = games["time"] - before["time"]
+    same_day = games["kickoff"].dt.floor("D") == before["kickoff"].dt.floor("D")
+    is_timed = ~games["kickoff_is_date"] & games["kickoff"].notna()
+    both_timed = is_timed & is_timed.shift(fill_value=False)
+    is_told_apart = (gap > NEAR) | (same_day & both_timed & (gap >= f.SAME_KICKOFF))
+    is_told_apart |= games["number"].fillna(1).clip(lower=1).diff() != 0
+    changes = pd.DataFrame(
+        {"margin": f.margin_of(games), "total": f.total_of(games), "outcome": f.outcome_of(games)},
+        games.index,
+    ).diff()
+    ids = games["id_given"].astype(int).rolling(2).sum()
+    pairs = {
+        "same_day": same_day,
+        "same_time": both_timed & (gap == 0 * DAY) & f.has_forecast(games),
+        "has_id": ids > 0,
+        "lacks_id": same_day & (ids == 1),
+        "differ": (changes.abs() > 0).any(axis=1),
+        "agree": (changes == 0).any(axis=1) & ~(changes.abs() > 0).any(axis=1),
+    }
+    return pd.DataFrame(pairs)[(games["pair"] == before["pair"]) & ~is_told_apart]
+
+
+def _agree_beyond_chance(pairs: pd.DataFrame, matches: pd.DataFrame, most: float = 1) -> pd.Series:
+    agrees = pairs["agree"][pairs["agree"] | pairs["differ"]]
+    if not agrees.any():
+        return agrees
+    chance = chance_of_one_result(matches)
+    # Different games that agree, as estimated from those that do not.
+    are_few = (~agrees).sum() * chance <= MAX_COINCIDENCES * agrees.sum() * (1 - chance)
+    return agrees & (are_few and chance <= most and chance_of_agreeing(agrees, chance) < BEYOND_CHANCE)
+
+
+def _chained(match: pd.Series, is_linked: pd.Series) -> pd.Series:
+    """For each match, the first of its chain of links."""
+    return match.groupby((~is_linked.reindex(match.index, fill_value=False)).cumsum()).transform("first")
