@@ -281,3 +281,23 @@ def test_dates_cut_in_utc_give_no_game_its_neighbours_score(project, logged, lis
         results[["date", "home", "away", "home_score"]].assign(away_score=0),
     )
     assert not (np.abs(found["home_score"].to_numpy() - ledger["home_score"].to_numpy()) > 0).any()
+
+
+@pytest.mark.parametrize(
+    ("played", "score"),
+    [
+        (["2019-06-01", "2026-06-12", "2026-07-10"], 2),
+        (["2019-06-01", "2026-06-12", "2026-06-13"], 0),
+        (["2026-05-30", "2026-06-12"], 0),
+        (["2019-06-01", "2026-12-12"], 0),
+    ],
+    ids=["next", "series", "just played", "months later"],
+)
+def test_forecast_with_only_a_day_of_issue_is_for_the_teams_next_game(project, played, score):
+    ledger = "issued_at,home,away,p_home\n2026-06-01,A,B,0.7\n2026-06-02,A,B,0.6\n"
+    results = "date,home,away,score\n" + "".join(f"{day},A,B,{n}-0\n" for n, day in enumerate(played, 1))
+    found = settled(project, ledger, results)
+    assert (found["home_score"].fillna(0).tolist(), found["match"].nunique()) == (
+        [score] * 2,
+        1 if score else 2,
+    )

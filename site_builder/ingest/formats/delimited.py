@@ -121,7 +121,8 @@ def _read_irregular(records: Iterator[tuple[int, list[str]]], name: str) -> Shee
             column.append(pa.array(values, pa.large_string()))
     columns = [pa.chunked_array(column, pa.large_string()) for column in chunks]
     problem = (
-        "there are {} cells under {} column names. Put quotes around any value that holds the separator."
+        "there are {} cells under {} column names. "
+        "Name every column in the header, and put quotes around any value that holds the separator."
     )
     faults = [Fault(np.array(rows), None, problem.format(cells, width)) for cells, rows in too_long.items()]
     return Sheet(name, header, columns, np.array(lines, dtype=np.intp), faults=faults)

@@ -18,6 +18,7 @@ from site_builder.ingest.matching.match_ids import SORT_KEYS, in_order_with_quot
 from site_builder.ingest.matching.repeats import mark_repeats
 from site_builder.ingest.matching.results import with_results
 from site_builder.ingest.matching.team_names import as_categories, followed_by, renamed, resolve_sides
+from site_builder.ingest.matching.undated import with_next_meetings
 from site_builder.ingest.matching.unjoined import report_names, report_quotes, report_results
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
@@ -52,9 +53,7 @@ def assemble(files: Sequence[File], options: Reading) -> Dataset:
     """Each ledger row keeps its `origin` and `line`. Rows and quotes keep `file`, a position in `files`."""
     files = _with_shared_names(_with_a_ledger(files), options.aliases)
     free_spent_text()
-    ledger, learned = one_ledger(
-        pd.concat([file.rows for file in files if file.holds == FORECASTS]), files, options
-    )
+    ledger, learned = one_ledger(_forecasts(files), files, options)
     joiner = _Joiner(files, options, learned)
     ledger, quotes = _quoted(_settled(mark_repeats(ledger), joiner), joiner)
     proposed = {other: ours for other, ours in joiner.proposed.items() if other not in joiner.learned}
@@ -102,6 +101,12 @@ def _with_shared_names(files: list[File], aliases: Mapping[str, str]) -> list[Fi
     ]
     tables = as_categories(tables, [file.holds == FORECASTS for file in files], aliases, DEFAULT_NAMES)
     return [replace(file, rows=table) for file, table in zip(files, tables, strict=True)]
+
+
+def _forecasts(files: list[File]) -> pd.DataFrame:
+    rows = pd.concat([file.rows for file in files if file.holds == FORECASTS], ignore_index=True)
+    results = [file.rows for file in files if file.holds == RESULTS]
+    return with_next_meetings(rows, pd.concat(results)) if results else rows
 
 
 def _settled(ledger: pd.DataFrame, joiner: _Joiner) -> pd.DataFrame:

@@ -56,11 +56,12 @@ def _within_dates_of(table: pd.DataFrame, other: pd.DataFrame) -> Bools:
 
 def _some_games(rows: pd.DataFrame) -> str:
     """The latest few, by name."""
-    games = rows[["kickoff", "home", "away", "match_id"]].drop_duplicates().sort_values(["kickoff", "home"])
+    games = rows[["home", "away", "match_id"]].assign(day=days_of(rows))
+    games = games.drop_duplicates().sort_values(["day", "home"])
     names = [
         str(game.match_id)
         if pd.isna(game.home)
-        else f"{game.home} v {game.away}" + ("" if pd.isna(game.kickoff) else f" ({game.kickoff:%Y-%m-%d})")
+        else f"{game.home} v {game.away}" + ("" if pd.isna(game.day) else f" ({game.day:%Y-%m-%d})")
         for game in games.tail(MAX_NAMED_GAMES).itertuples()
     ]
     rest = [f"and {len(games) - len(names):,} more"] if len(games) > len(names) else []
