@@ -28,6 +28,8 @@ def column(project, field, values, **options):
         ("(2)", -2),
         ("2-", -2),
         ("1e1", 10),
+        ("np.float64(-2.5)", -2.5),
+        ("[2.5]", 2.5),
     ],
 )
 def test_numbers(project, typed, meant):
@@ -61,6 +63,19 @@ def test_one_stray_value_does_not_make_a_column_percentages(project):
             ["2024-07-01 7:30 PM ET", "2024-07-01 12:05am", "2024-07-01 13:00 UTC-6"],
             ["2024-07-01 23:30", "2024-07-01 00:05", "2024-07-01 19:00"],
         ),
+        (
+            ["2026-03-14 19:30 AEDT", "2026-03-14 1:30 PDT", "2026-03-14 2:30 MT", "2026-03-14 5:30 pm KST"],
+            ["2026-03-14 08:30"] * 4,
+        ),
+        (
+            ["202603141930", "20260314_193000", "2026-03-14T19-30-00Z", "2026-03-14T19:30:00+00:00Z"],
+            ["2026-03-14 19:30"] * 4,
+        ),
+        (
+            ["Sat Mar 14 19:00:00 UTC 2026", "Sat Mar 14 2026 15:00:00 GMT-0400 (EDT)", "14 Mar 2026 7 p.m."],
+            ["2026-03-14 19:00"] * 3,
+        ),
+        (["14 de enero de 2026", "14. Dez 2026", "14 août 2026"], ["2026-01-14", "2026-12-14", "2026-08-14"]),
         (["20260225.0", "20260226"], ["2026-02-25", "2026-02-26"]),
         (["1700000000", "1700000000000"], ["2023-11-14 22:13:20"] * 2),
     ],
@@ -189,3 +204,22 @@ def test_sheet_reads_bad_cells_as_empty_and_says_why():
 def test_name_is_one_team_however_it_was_typed(project, typed):
     ledger = ledger_of(project, f"home,away,p_home\nSt John's Café,Ayr,.5\n{typed},Bath,.5\n")
     assert ledger["home"].tolist() == ["St John's Café"] * 2
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        *((level, [1, 1, 1]) for level in ("1-1 (4-3 pens)", "1-1 aet, 4-3 on penalties", "1 (4) - 1 (3)")),
+        *((plain, [2, 1, 0]) for plain in ("2 x 1", "2-1 FT", "Final: 2-1", "2-1 (HT 1-0)")),
+        ("3-2 F/10", [3, 2, 1]),
+    ],
+)
+def test_score_with_a_note(typed, meant):
+    sheet = Sheet("l.csv", ["score"], [pa.chunked_array([[typed, "3-2 OT"]])], np.arange(2))
+    assert [values[0] for values in read_scores(sheet, 0)] == meant
+
+
+def test_outcome_in_other_spellings(project):
+    typed = ["HOME(1)", "home-win", "Local", "Empate", "AwayWin", "visitante"]
+    ledger = ledger_of(project, "p_home,p_draw,outcome\n" + "".join(f".4,.3,{word}\n" for word in typed))
+    assert ledger["outcome"].tolist() == [0, 0, 0, 1, 2, 2]

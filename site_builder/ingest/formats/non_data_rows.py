@@ -13,7 +13,7 @@ from site_builder.stats import Bools
 log = logging.getLogger(__name__)
 
 NOTE = r"^#|^```|\pL.* .*\pL"
-TOTAL = re.compile(r"(grand )?(totals?|sum|average|mean):?", re.IGNORECASE)
+TOTAL = re.compile(r"(grand |season |overall )?(totals?|sum|average|avg|mean|overall):?", re.IGNORECASE)
 UNIT = re.compile(r"[(\[]\D*[)\]]|[-=%$€£]+")
 FOOTER_ROWS = 3
 

@@ -11,7 +11,11 @@ import pyarrow as pa
 from site_builder.schema.fields import NO_TIME, Times
 
 ORDERS = ("day_first", "month_first", "year_first")
-MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# As English, Spanish, Portuguese, French, German, Italian and Dutch begin them.
+MONTHS = (
+    *("jan|ene|gen", "feb|f[eé]v", "m[aä]r|mrz|maa|mrt", "a[pbv]r", "ma[yig]|mei", "jun|juin|giu"),
+    *("jul|juil|lug", "aug|ago|ao[uû]", "sep|set", "o[cukt]t", "nov", "d[eié]c|dez"),
+)
 EXCEL_EPOCH = np.datetime64("1899-12-30", "us")
 EXCEL_SERIAL = r"\d{5}([.,]\d+)?"
 # Seconds or milliseconds since 1970.
@@ -68,7 +72,7 @@ def _year_month_day(text: str, order: str) -> tuple[str, str, str]:
     """Raises ValueError where the text has too many numbers or too few."""
     compact = re.fullmatch(r"(\d{4})(\d\d)(\d\d)(?:\.0+)?", text)
     numbers = list(compact.groups()) if compact else re.findall(r"\d+", text)
-    months = [str(number) for number, name in enumerate(MONTHS, 1) if name in text]
+    months = [str(number) for number, name in enumerate(MONTHS, 1) if re.search(name, text)]
     if len(months) == 1 and len(numbers) == 2:
         day, year = numbers[::-1] if len(numbers[0]) == 4 else numbers
         return year, months[0], day

@@ -14,6 +14,8 @@ EMPTY_WORDS = (
 NOT_PLAYED_WORDS = ("p", "ppd", "postponed", "cancelled", "canceled", "abandoned", "void", "pending")
 PICK_EM = r"^(pk|pick|pick['’]?em|ev|even)$"
 NUMBER = r"^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$"
+# A number as Python prints it from an array.
+PRINTED = r"^(?:np\.float\d\d|tensor)\((.+)\)$|^\[(-?\d*\.\d+(?:e-?\d+)?)\]$"
 LARGEST = 1e12
 UNUSABLE_PRICE = 0.0
 
@@ -95,6 +97,7 @@ def _parse(text: pa.ChunkedArray) -> tuple[Floats, Bools]:
     text = pc.replace_substring(text, ",", ".")
     readable = pc.match_substring_regex(text, NUMBER)
     if not pc.all(readable, min_count=0).as_py():
+        text = pc.replace_substring_regex(text, PRINTED, r"\1\2")
         # An exponent gives exactly the number that 0.55 would, which dividing by 100 does not.
         text = pc.replace_substring_regex(pc.replace_substring_regex(text, "%$", "e-2"), PICK_EM, "0")
         text = pc.replace_substring_regex(text, r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2")

@@ -9,10 +9,14 @@ from site_builder.ingest.values.numbers import NOT_PLAYED_WORDS, tidy
 from site_builder.stats import Bools, Floats
 
 # Overtime, extra time or a shoot-out, as English, German, French and Italian tables mark them.
-OVERTIME = r"(?:f/)?(?:\d?ot\d?|overtime|so|a\.?e\.?t|et|pens?|n\.?[vp]|i\.?e|a\.?p|d\.?t\.?s)\.?"
+OVERTIME = r"(?:f/)?(?:\d?ot\d?|overtime|so|a\.?e\.?t|et|pens?|n\.?[vp]|i\.?e|a\.?p|d\.?t\.?s)\.?|f/1\d"
 POINTS = r"\d{1,4}(?:\.\d+)?"
-SCORE = rf"^(?P<home>{POINTS})(?:--?|:)(?P<away>{POINTS})[(,/]?(?P<overtime>(?:{OVERTIME})?)\)?$"
-HALF_TIME = r"\s*\(\d+[-:–]\d+\)"
+SCORE = rf"^(?P<home>{POINTS})(?:--?|:|x)(?P<away>{POINTS})[(,/]?(?P<overtime>(?:{OVERTIME})?)\)?$"
+HALF_TIME = r"\s*\((?:ht:? ?)?\d+[-:–]\d+(?: ht)?\)"
+FULL_TIME = r"^(?:ft|final):? +|\s+\(?(?:ft|final)\)?$"
+# As in `1-1 (4-3 pens)`, `1-1 aet, 4-3 on penalties` and `1 (4) - 1 (3)`.
+SHOOT_OUT = r"^(\d+ ?[-:–] ?\d+)\b.*\b(?:pens?|penalties|pks?|pso|shoot-?out|i\.?e|t\.?a\.?b)\b.*"
+KICKS = r"^(\d+) ?\(\d+\) ?[-:–] ?(?:\(\d+\) ?(\d+)|(\d+) ?\(\d+\))$"
 
 
 def parse_scores(sheet: Sheet, column: int) -> tuple[Floats, Floats, Floats, Bools]:
@@ -21,8 +25,10 @@ def parse_scores(sheet: Sheet, column: int) -> tuple[Floats, Floats, Floats, Boo
     Overtime is 1 beside a mark, and 0 for a plain score only if some other score has a mark.
     """
     # Spaces are dropped, and 3-2 2OT must not become 3-22.
-    text = pc.replace_substring_regex(sheet.text(column), r"(?i)(\d)\s+(\d ?ot)", r"\1/\2")
-    text = pc.replace_substring_regex(text, HALF_TIME, "")
+    text = pc.replace_substring_regex(pc.utf8_lower(sheet.text(column)), r"(\d)\s+(\d ?ot)", r"\1/\2")
+    text = pc.replace_substring_regex(text, SHOOT_OUT, r"\1 so")
+    text = pc.replace_substring_regex(text, KICKS, r"\1-\2\3 so")
+    text = pc.replace_substring_regex(text, f"{HALF_TIME}|{FULL_TIME}", "")
     text = tidy(text, (*NOT_PLAYED_WORDS, "v", "vs", "p-p"))
     parts = pc.extract_regex(text, SCORE)
     first, second = (np.asarray(pc.struct_field(parts, side).cast(pa.float64())) for side in ("home", "away"))

@@ -14,10 +14,22 @@ from site_builder.ingest.values.numbers import EMPTY_WORDS, NOT_PLAYED_WORDS
 from site_builder.schema.fields import NO_TIME, Times
 from site_builder.stats import Bools, Floats, Ints
 
-MINUTES = r"[:h.](?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[ap])?\.?m?"
-CLOCK = rf"(?P<hour>\d\d?)(?:{MINUTES}| ?(?P<hour_half>[ap])\.?m)\.?"
+SECONDS = r"(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+HALF = r" ?(?P<half>[ap])(?:\.?m)?\b\.?"
+CLOCK = rf"(?P<hour>\d\d?)[:h.](?P<minute>\d\d){SECONDS}(?:{HALF})?"
 STAMP = rf"^(?P<day>.+?)(?:(?:t|,? +|,? at ){CLOCK} ?(?P<zone>(?:[a-z]{{1,4}})?(?:[+-]\d\d?(?::?\d\d)?)?))?$"
-COMPACT = r"^(\d{8})[t_](\d\d)(\d\d)(\d\d)"
+PLAIN = r"^\d+[-/]\d+[-/]\d+(?:[t ]\d+:[\d:.]+z?)?$"
+# Other ways to write a time, each with the usual way.
+REWRITES = (
+    (r"[\s\pZ]+", " "),
+    (r"^((?:19|20)\d{6})[t_ ]?([012]\d)([0-5]\d)([0-5]\d)", r"\1 \2:\3:\4"),
+    (r"^((?:19|20)\d\d[01]\d[0-3]\d)[t_ ]?([012]\d)([0-5]\d)(z?)$", r"\1 \2:\3\4"),
+    (r"(\d)[t_ ](\d\d)-(\d\d)-(\d\d)(z?)$", r"\1 \2:\3:\4\5"),
+    (r"( \d\d?)( ?[ap]\.?m\b)", r"\1:00\2"),
+    # The date commands of Unix and JavaScript, and a "Z" added to an offset.
+    (r"^(.+) (\d\d:\d\d:\d\d(?: [a-z]+)?) (\d{4})$", r"\1 \3 \2"),
+    (r"([+-]\d\d:?\d\d)(?:z| \([a-z ]+\))$", r"\1"),
+)
 ZONES = {
     "et": "America/New_York",
     "ct": "America/Chicago",
@@ -25,7 +37,18 @@ ZONES = {
     "pt": "America/Los_Angeles",
 }
 OFFSET_HOURS = {"z": 0, "utc": 0, "gmt": 0, "bst": 1, "cet": 1, "cest": 2, "est": -5, "edt": -4, "cdt": -5}
-OFFSET_HOURS |= {"mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "": 0}
+OFFSET_HOURS |= {"mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "brt": -3, "eet": 2, "eest": 3, "msk": 3, "": 0}
+OFFSET_HOURS |= {
+    "awst": 8,
+    "sgt": 8,
+    "hkt": 8,
+    "jst": 9,
+    "kst": 9,
+    "aest": 10,
+    "aedt": 11,
+    "nzst": 12,
+    "nzdt": 13,
+}
 EARLIEST, LATEST = np.datetime64("1800-01-01", "us"), np.datetime64("2200-01-01", "us")
 NOT_A_TIME = "is not a date or time. Write it like 2026-06-15 or 2026-06-15T19:30Z."
 CLEARLY_SHORTER, ENOUGH_DAYS = np.timedelta64(300, "D"), 5
@@ -49,8 +72,8 @@ def read_times(
     except pa.ArrowInvalid:
         distinct = text.combine_chunks().dictionary_encode(null_encoding="encode")
         rows = distinct.indices.to_numpy()
-        stamps = pc.replace_substring_regex(_filled(distinct.dictionary), r"[\s\pZ]+", " ")
-        parts = pc.extract_regex(pc.replace_substring_regex(stamps, COMPACT, r"\1 \2:\3:\4"), STAMP)
+        stamps = _filled(distinct.dictionary)
+        parts = _parts(stamps)
         days = parse_days(pc.struct_field(parts, "day"))
         if order == "year_first" and np.isnat(days[order]).all():
             order = None  # The setting is about another file's dates.
@@ -61,6 +84,14 @@ def read_times(
     is_absurd = (times < EARLIEST) | (times > LATEST)
     sheet.mark_unreadable(is_absurd, column, NOT_A_TIME)
     return np.where(is_absurd, NO_TIME, times), is_date
+
+
+def _parts(stamps: pa.Array) -> pa.StructArray:
+    """The day, clock and zone of each. Most columns are in one plain form, and need no rewriting."""
+    if not pc.all(pc.match_substring_regex(stamps, PLAIN), min_count=0).as_py():
+        for other, usual in REWRITES:
+            stamps = pc.replace_substring_regex(stamps, other, usual)
+    return pc.extract_regex(stamps, STAMP)
 
 
 def _filled(text: pa.Array) -> pa.Array:
@@ -113,17 +144,9 @@ def _time_of_day(parts: pa.StructArray) -> NDArray[np.timedelta64]:
         digits = pc.replace_substring(_part(parts, name), ",", ".")
         return np.asarray(pc.if_else(pc.equal(digits, ""), "0", digits).cast(pa.float64()))
 
-    def is_half(half: str) -> Bools:
-        return as_mask(pc.equal(_part(parts, "half"), half)) | as_mask(
-            pc.equal(_part(parts, "hour_half"), half)
-        )
-
     hour, minute, second = number("hour"), number("minute"), number("second")
-    seconds = (
-        np.where(is_half("a") | is_half("p"), hour % 12 + 12 * is_half("p"), hour) * 3600
-        + minute * 60
-        + second
-    )
+    has_half, is_pm = (as_mask(pc.match_substring_regex(_part(parts, "half"), half)) for half in (".", "p"))
+    seconds = np.where(has_half, hour % 12 + 12 * is_pm, hour) * 3600 + minute * 60 + second
     time = np.round(seconds * 1e6).astype("timedelta64[us]")
     time[(hour > 24) | (minute > 59) | (second >= 61)] = np.timedelta64("NaT", "us")
     return np.asarray(time)
