@@ -61,7 +61,8 @@ def test_details_of_a_game_are_not_rows(game):
 
 @pytest.mark.parametrize("as_lines", [False, True])
 @pytest.mark.parametrize("odd", [{}, {"p_home": "55%"}, {"late": 1}, {"p_home": float("nan")}], ids=str)
-def test_large_file_keeps_times_as_written_and_what_one_record_alone_has(as_lines, odd):
+def test_large_file_keeps_times_as_written_and_what_one_record_alone_has(as_lines, odd, monkeypatch):
+    monkeypatch.setattr("site_builder.ingest.formats.json_text.BATCH_RECORDS", 900)
     games = [FIRST | {"id": n, "date": ONE} for n in range(4000)]
     games[1001] |= odd
     text = "\n".join(map(json.dumps, games)) if as_lines else json.dumps(games, indent=1)

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -16,6 +16,7 @@ from site_builder.ingest.formats.sheet import Sheet, table_sheet
 # Below this size the slow way is the quicker.
 FAST_WAY_BYTES = 2**18
 SAMPLES, SAMPLE_BYTES, SAMPLE_KEYS = 300, 2**12, 300
+BATCH_RECORDS = 50_000
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 # A comma after the last item, and a line that is a comment or a code fence.
 LEFT_BY_HAND = r",(?=\s*[}\]])|(?:\A|(?<=\n))[ \t]*(?:```|//|#).*"
@@ -39,25 +40,33 @@ def read_json(data: bytes, name: str, known: Collection[str], max_rows: int) -> 
 
 def _read_uniform(data: bytes, name: str) -> Sheet | None:
     """The fast way, for records with no lists, whose keys and types a sample shows."""
+    is_array = data[:64].lstrip().startswith(b"[")
     try:
-        unit = "line"
-        if data[:64].lstrip().startswith(b"["):
-            unit, records = "record", msgspec.json.decode(data, type=list[msgspec.Raw])
-            sample, rows = [bytes(one) for one in records[:: 1 + len(records) // SAMPLES]], len(records)
-            data = b"\n".join(records)
-            del records
-        else:
-            starts = (data.rfind(b"\n", 0, at) + 1 for at in range(0, len(data), len(data) // SAMPLES))
-            sample = [data[start : start + SAMPLE_BYTES].partition(b"\n")[0] for start in starts]
-            rows = data.count(b"\n") + (not data.endswith(b"\n"))
+        sample, rows, batches = _array_in_batches(data) if is_array else _lines_in_one_batch(data)
         if (schema := _schema(sample)) is None:
             return None
-        options = pyarrow.json.ParseOptions(schema, unit == "record", unexpected_field_behavior="error")
-        table = pyarrow.json.read_json(pa.BufferReader(data), parse_options=options)
+        options = pyarrow.json.ParseOptions(schema, is_array, unexpected_field_behavior="error")
+        table = pa.concat_tables(
+            pyarrow.json.read_json(pa.BufferReader(batch), parse_options=options) for batch in batches
+        )
         table.validate(full=True)
     except (pa.ArrowException, msgspec.DecodeError, UnicodeError):
         return None
-    return table_sheet(table, name, unit) if table.num_rows == rows else None
+    return table_sheet(table, name, "record" if is_array else "line") if table.num_rows == rows else None
+
+
+def _array_in_batches(data: bytes) -> tuple[list[bytes], int, Iterable[bytes]]:
+    """Arrow reads only JSON Lines, and rewriting the whole array at once would double its memory."""
+    records = msgspec.json.decode(data, type=list[msgspec.Raw])
+    sample = [bytes(one) for one in records[:: 1 + len(records) // SAMPLES]]
+    starts = range(0, len(records), BATCH_RECORDS)
+    return sample, len(records), (b"\n".join(records[start : start + BATCH_RECORDS]) for start in starts)
+
+
+def _lines_in_one_batch(data: bytes) -> tuple[list[bytes], int, Iterable[bytes]]:
+    starts = (data.rfind(b"\n", 0, at) + 1 for at in range(0, len(data), len(data) // SAMPLES))
+    sample = [data[start : start + SAMPLE_BYTES].partition(b"\n")[0] for start in starts]
+    return sample, data.count(b"\n") + (not data.endswith(b"\n")), [data]
 
 
 def _schema(sample: list[bytes]) -> pa.Schema | None:
