@@ -77,7 +77,9 @@ def _by_content(rows: pd.DataFrame) -> pd.Series:
         return rows["match_id"]
     keys = ["kickoff", "model", *FORECAST, *f.question_fields(rows)]
     content = pd.util.hash_pandas_object(rows[keys], index=False) % 10**12
-    if repeats := int(rows.duplicated([*keys, "competition", "home", "away", *RESULT]).sum()):
+    is_repeat = rows.duplicated([*keys, "competition", "home", "away", *RESULT])
+    # Those with teams and a result are weighed later, with other games that may be logged again.
+    if repeats := int((is_repeat & ~(rows["home"].notna() & f.has_any(rows, f.RESULT_FIELDS))).sum()):
         log.info(
             f"{repeats:,} rows repeat another, but name no match. They may be different games, so they stay."
         )

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 
 from site_builder.errors import counted, quoted
-from site_builder.ingest.matching.days import DAY
+from site_builder.ingest.matching.days import DAY, TEAMS
 from site_builder.ingest.matching.double_headers import chance_of_agreeing, chance_of_one_result
 from site_builder.schema import fields as f
-from site_builder.schema.dataset import group_codes, one_row_a_match
+from site_builder.schema.dataset import one_row_a_match
 
 log = logging.getLogger(__name__)
 
-NEAR = 3 * DAY
+NEAR, ALL_DAYS = 3 * DAY, 2**18
 # Ids and dates are the author's own word, so only results that agree far beyond chance overrule them:
 # at this level of significance, and with no more than this share of the links likely to be coincidences.
 BEYOND_CHANCE, MAX_COINCIDENCES = 0.01, 0.1
@@ -64,9 +64,14 @@ def with_one_id_a_game(ledger: pd.DataFrame) -> pd.DataFrame:
 def _near_another(matches: pd.DataFrame) -> pd.DataFrame:
     """The matches of each `pair` of teams that may meet twice within days, in order of `time`."""
     time = matches["kickoff"].fillna(matches["issued_at"])
-    pair = pd.Series(group_codes(matches, ["competition", "home", "away"]), matches.index)
-    is_near = pair.duplicated() & ~(time.groupby(pair).diff() > NEAR)
-    wanted = pair.isin(pair[is_near]) & matches["home"].notna() & matches["away"].notna()
+    competition, home, away = (matches[key].cat.codes.to_numpy().astype(np.int64) for key in TEAMS)
+    teams = len(matches["home"].cat.categories)
+    pair = np.where((home >= 0) & (away >= 0), (competition * teams + home) * teams + away, -1)
+    # Sorting one number for a pair and a day is several times as fast as grouping.
+    day = time.to_numpy().astype("datetime64[D]")
+    dated = np.sort((pair * ALL_DAYS + day.view(np.int64) % ALL_DAYS)[~np.isnat(day)])
+    near = dated[1:][np.diff(dated) <= NEAR / DAY] // ALL_DAYS
+    wanted = (pair >= 0) & pd.Index(pair).isin(np.append(near, pair[np.isnat(day)]))
     games = matches.assign(pair=pair, time=time, number=matches.get("game_number", np.nan))[wanted]
     return games.sort_values(["pair", "time", "file", "origin", "line"])
 
