@@ -5,6 +5,10 @@ from pathlib import Path
 from site_builder.errors import InputError
 
 MAX_PROJECT_FILE_BYTES = 2**20
+NAME_THE_CODE_PAGE = (
+    "name its code page, as in --encoding windows-1250 (Central European), windows-1251 (Cyrillic) or "
+    "windows-1254 (Turkish)."
+)
 
 
 def decode(raw: bytes, name: str, encoding: str | None = None) -> str:
@@ -27,7 +31,7 @@ def decode(raw: bytes, name: str, encoding: str | None = None) -> str:
         line = raw.decode(errors="replace").partition("\ufffd")[0].count("\n") + 1
         raise InputError(
             f"{name}, line {line}: this is not text in UTF-8, nor is the file in {encoding}. Mend it, or "
-            "save it as UTF-8. If a data file has another code page, name it, as in --encoding windows-1251."
+            f"save it as UTF-8. If it is a data file, you may instead {NAME_THE_CODE_PAGE}"
         )
     return str(best)
 

@@ -2,19 +2,21 @@
 
 import re
 import unicodedata
-from contextlib import suppress
 from functools import lru_cache
+
+# Few names have such a pair of characters, and the others are spared the time that ftfy takes to load.
+MAY_BE_MOJIBAKE = re.compile(r"[Â-ô][^\0-\x7fÀ-ÿ]")
 
 
 def whole_letters(name: str) -> str:
     """One form of each letter: é is not e and an accent, nor the Ã© that Excel makes of it."""
     if name.isascii():
         return name
-    # In capitals, RENÉ’S could pass for such a slip.
-    if "Ã" in name or not name.isupper():
-        with suppress(UnicodeError):
-            name = name.encode("windows-1252").decode("utf-8-sig")
-    return unicodedata.normalize("NFC", name).replace("\xa0", " ")
+    if MAY_BE_MOJIBAKE.search(name):
+        from ftfy import fix_encoding
+
+        name = fix_encoding(name)
+    return unicodedata.normalize("NFC", name).replace("\xa0", " ").removeprefix("\ufeff")
 
 
 @lru_cache(4096)

@@ -53,6 +53,7 @@ FORMS = {
     "header.csv": " Date ,HOME,Away,Pred Margin,Sigma,Home Score,away-score\n" + ROWS,
     "units.csv": HEADER + ",,,(points),(points),-,-\n" + ROWS,
     "totals.csv": CLEAN + "Total,,,4,31,125,125\nUpdated every Monday\n",
+    "season.csv": CLEAN + "SEASON TOTAL,,,4,31,125,125\n",
     "fenced.csv": f"```csv\n{CLEAN}```\n",
     "appended.csv": CLEAN.replace("2024-01-15", HEADER + "2024-01-15"),
     "packed.csv.gz": gzip.compress(CLEAN.encode()),

@@ -2,18 +2,20 @@
 
 import gzip
 import io
+import logging
 import re
 import zipfile
 import zlib
-from collections.abc import Collection
-from itertools import chain
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
 
-from site_builder.errors import InputError
+from site_builder.errors import InputError, printable, quoted
 from site_builder.ingest.formats.delimited import read_delimited
 from site_builder.ingest.formats.json_text import read_json
 from site_builder.ingest.formats.limits import (
@@ -25,11 +27,16 @@ from site_builder.ingest.formats.limits import (
     check_size,
 )
 from site_builder.ingest.formats.sheet import Sheet, table_sheet
-from site_builder.project.text import decode
+from site_builder.project.text import NAME_THE_CODE_PAGE, decode
+from site_builder.schema.spelling import whole_letters
+
+log = logging.getLogger(__name__)
 
 PARQUET, WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"')
+NOT_ASCII_WORD = re.compile(r"[A-Za-z]{0,20}[^\0-\x7f][^\0-@]{0,20}")
+SAMPLE_WORDS, SHOWN_WORDS = 200, 5
 DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, pa.ArrowException, RecursionError, UnicodeError)
 
 
@@ -53,14 +60,35 @@ def read_file(path: Path, known: Collection[str], max_rows: int, encoding: str |
 
             sheets = read_workbook(raw, name, known)
         else:
-            # Arrow reads UTF-8, which ASCII already is.
-            raw = raw if raw.isascii() else decode(raw, name, encoding).encode()
+            raw, words = _as_utf8(raw, name, encoding)
             is_json = JSON_SUFFIXES.intersection(map(str.lower, path.suffixes)) or JSON_START.match(raw)
-            sheets = [read_json(raw, name, known, max_rows) if is_json else read_delimited(raw, name, known)]
+            sheet = read_json(raw, name, known, max_rows) if is_json else read_delimited(raw, name, known)
+            sheets = [replace(sheet, assumed_words=words)]
     except DAMAGE as error:
         raise InputError(f"{name}: the file cannot be read ({error}). Export it again.") from None
     check_rows(sum(map(len, sheets)), max_rows, name)
     return sheets
+
+
+def _as_utf8(raw: bytes, name: str, encoding: str | None) -> tuple[bytes, tuple[str, ...]]:
+    if raw.isascii():
+        return raw, ()
+    text = decode(raw, name, encoding)
+    # Only a code page has one byte for each character.
+    is_assumed = encoding is None and len(text) == len(raw)
+    words = islice(NOT_ASCII_WORD.finditer(text), SAMPLE_WORDS) if is_assumed else ()
+    return text.encode(), tuple(word[0] for word in words)
+
+
+def report_assumed_encoding(sheets: Iterable[Sheet]) -> None:
+    """No rule can tell Plzeò from Niccolò, so the author is shown what was read."""
+    assumed = [sheet for sheet in sheets if sheet.assumed_words]
+    if assumed:
+        words = dict.fromkeys(whole_letters(word) for sheet in assumed for word in sheet.assumed_words)
+        log.warning(
+            f"{printable(assumed[0].name)} is not in UTF-8, so it is read as Windows-1252: "
+            f"{', '.join(map(quoted, islice(words, SHOWN_WORDS)))}. If that is misspelt, {NAME_THE_CODE_PAGE}"
+        )
 
 
 def read_frame(frame: pd.DataFrame, name: str, max_rows: int) -> Sheet:

@@ -48,6 +48,8 @@ class Sheet:
     origin_codes: Ints | None = None
     # A broken line is here from the start, as a row of empty cells. Bad cells are added as they are met.
     faults: list[Fault] = field(default_factory=list)
+    # Where Windows-1252 was assumed: the first words that another code page would read differently.
+    assumed_words: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)

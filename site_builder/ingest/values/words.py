@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from site_builder.ingest.formats.sheet import Sheet, as_mask
 from site_builder.ingest.values.numbers import EMPTY_WORDS, NOT_PLAYED_WORDS
+from site_builder.project.text import NAME_THE_CODE_PAGE
 from site_builder.schema.csv_form import FORMULA_START
 from site_builder.schema.fields import WORDS
 from site_builder.schema.spelling import whole_letters
@@ -25,9 +26,9 @@ SPELLINGS = {
         "true": "1|2|3|4|5|6|t|y|yes|x|ot|2ot|3ot|4ot|5ot|6ot|so|aet|et|overtime|shootout",
     },
     "outcome": {
-        "home": "h|1|home win|true|yes|y|w|win|won|主胜|胜|홈승",
-        "draw": "d|x|tie|tied|t|0.5|0,5|平|平局|무승부",
-        "away": "a|v|2|0|away win|road|visitor|false|no|n|l|loss|lose|lost|客胜|负|원정승",
+        "home": "h|1|home win|homewin|home team|local|casa|heim|true|yes|y|w|win|won|主胜|胜|홈승",
+        "draw": "d|x|empate|tie|tied|t|0.5|0,5|平|平局|무승부",
+        "away": "a|v|2|0|away win|awaywin|away team|visitante|fora|road|visitor|false|no|n|l|loss|lose|lost|客胜|负|원정승",
     },
     "phase": {"open": "opening|opener", "close": "closing|closed|final"},
     "market": {
@@ -46,10 +47,6 @@ SPREADSHEET_ERROR = r"^#(DIV/0!|REF!|VALUE!|NAME\?|NUM!|NULL!|SPILL!|CALC!|ERROR
 CONTROLS = re.compile(r"\x1b\[[\d;]*m|[\0\u200b\ufeff]")
 # No name is spelt like Çåíèò, Beþiktaþ or Wis³a.
 GARBLED = "[¡-ÿ]{4}|[a-z]þ([^ó]|$)|[A-Za-z]³[a-z]"
-NAME_THE_ENCODING = (
-    "is garbled. Save the file as UTF-8, or name its code page, as in --encoding windows-1251 (Cyrillic), "
-    "windows-1254 (Turkish) or windows-1250 (Central European)."
-)
 SIDE_SPELLINGS = {"h": "home", "1": "home", "d": "draw", "x": "draw", "tie": "draw", "a": "away", "2": "away"}
 SIDE_SPELLINGS |= {"road": "away", "visitor": "away", "o": "over", "u": "under"}
 
@@ -64,7 +61,8 @@ def read_text(sheet: Sheet, column: int, renamed: Mapping[str, str]) -> pd.api.e
         text = pc.replace_substring_regex(text, f"^'({FORMULA_START})", r"\1")
     if not pc.all(pc.ascii_is_printable(text), min_count=0).as_py():
         text = _respell(text, lambda name: " ".join(CONTROLS.sub("", whole_letters(name)).split()) or None)
-        sheet.reject(as_mask(pc.match_substring_regex(text, GARBLED)), column, NAME_THE_ENCODING)
+        is_garbled = as_mask(pc.match_substring_regex(text, GARBLED))
+        sheet.reject(is_garbled, column, f"is garbled. Save the file as UTF-8, or {NAME_THE_CODE_PAGE}")
     if renamed:
         text = _respell(text, lambda name: renamed.get(name, name))
     return pd.array(text, dtype="str")
@@ -100,10 +98,7 @@ def parse_words(sheet: Sheet, column: int, field: str) -> tuple[Floats, Bools]:
             [word.replace("_", " "), *filter(None, SPELLINGS[field].get(word, "").split("|"))], position
         )
     distinct = sheet.text(column).combine_chunks().dictionary_encode(null_encoding="encode")
-    words = [
-        word and word.casefold().removesuffix(".0").replace("_", " ")
-        for word in distinct.dictionary.to_pylist()
-    ]
+    words = [word and _bare(word) for word in distinct.dictionary.to_pylist()]
     if field == "neutral" and "n" in words and {"h", "a"} & set(words):
         meanings["n"] = 1  # beside H and A, N is neutral and not "no"
     if field == "outcome" and {"0", "2"} <= set(words):
@@ -114,6 +109,12 @@ def parse_words(sheet: Sheet, column: int, field: str) -> tuple[Floats, Bools]:
             meanings |= {word: position for position, word in enumerate(code)}
     values = np.array([meanings.get(word, -1) for word in words], dtype=float)[distinct.indices.to_numpy()]
     return np.where(values < 0, np.nan, values), values < 0
+
+
+def _bare(word: str) -> str:
+    """`Home_Win`, `home-win` and `HOME WIN (1)` are one word, and so are `1` and `1.0`."""
+    word = re.sub(r"(?<=[a-z]) ?\(\w\)$|\.0$", "", word.casefold())
+    return re.sub(r"_|(?<=[a-z])-(?=[a-z])", " ", word)
 
 
 def read_words(sheet: Sheet, column: int, field: str) -> Floats:
