@@ -28,7 +28,8 @@ SPELLINGS = {
     "outcome": {
         "home": "h|1|home win|homewin|home team|local|casa|heim|true|yes|y|w|win|won|主胜|胜|홈승",
         "draw": "d|x|empate|tie|tied|t|0.5|0,5|平|平局|무승부",
-        "away": "a|v|2|0|away win|awaywin|away team|visitante|fora|road|visitor|false|no|n|l|loss|lose|lost|客胜|负|원정승",
+        "away": "a|v|2|0|away win|awaywin|away team|visitante|fora|road|visitor|"
+        "false|no|n|l|loss|lose|lost|客胜|负|원정승",
     },
     "phase": {"open": "opening|opener", "close": "closing|closed|final"},
     "market": {
