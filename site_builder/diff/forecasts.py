@@ -12,7 +12,7 @@ from site_builder.snapshot.datasets import comparable_ledgers
 from site_builder.snapshot.manifest import Rename
 from site_builder.snapshot.pairing.likeness import DAY, YEAR
 from site_builder.snapshot.pairing.renames import with_new_names
-from site_builder.snapshot.pairing.rounds import pair_matches, turned_matches
+from site_builder.snapshot.pairing.rounds import numbered_after, pair_matches, turned_matches
 from site_builder.snapshot.pairing.series import with_series_apart
 from site_builder.stats import Bools, Ints
 
@@ -20,27 +20,25 @@ from site_builder.stats import Bools, Ints
 TOLERANCE = 1e-9
 
 
-def align(
-    before: Record, after: Record, partner: Ints | None = None, skip: Bools | None = None
-) -> tuple[pd.DataFrame, list[Rename]]:
-    """Columns end in `_before` and `_after`, and a flag says each thing that can become of a forecast.
-
-    Sealing has paired the matches and agreed their names already: `partner` gives each later match's
-    earlier number, and `skip` marks the earlier matches that are unchanged.
-    """
+def align(before: Record, after: Record) -> tuple[pd.DataFrame, list[Rename]]:
+    """Columns end in `_before` and `_after`, and a flag says each thing that can become of a forecast."""
     old, new = comparable_ledgers(before.games.ledger, after.games.ledger)
-    if is_unpaired := partner is None:
-        old = with_series_apart(old, new)
-    partner = pair_matches(old, new) if partner is None else partner
-    n_old = old["match"].max() + 1
-    new["match"] = np.where(partner >= 0, partner, n_old + np.arange(len(partner)))[new["match"]]
-    if skip is not None:
-        is_wanted = np.append(~skip[:n_old], np.ones(len(partner), bool))
-        old, new = (ledger[is_wanted[ledger["match"]]] for ledger in (old, new))
-    renames: list[Rename] = []
-    if is_unpaired:
-        old = turned(old, turned_matches(old, new, n_old + len(partner))[old["match"]])
-        old, renames = with_new_names(old, new)
+    old = with_series_apart(old, new)
+    new["match"] = numbered_after(old, pair_matches(old, new))[new["match"]]
+    is_turned = turned_matches(old, new, max(old["match"].max(), new["match"].max()) + 1)
+    old, renames = with_new_names(turned(old, is_turned[old["match"]]), new)
+    return _with_fates(old, new, before, after), renames
+
+
+def align_paired(before: Record, after: Record, partner: Ints, skip: Bools) -> pd.DataFrame:
+    """For sealing, which knows each later match's earlier number, and the earlier ones that are unchanged."""
+    old, new = comparable_ledgers(before.games.ledger, after.games.ledger)
+    new["match"] = numbered_after(old, partner)[new["match"]]
+    old, new = (ledger[~ledger["match"].isin(np.flatnonzero(skip))] for ledger in (old, new))
+    return _with_fates(old, new, before, after)
+
+
+def _with_fates(old: pd.DataFrame, new: pd.DataFrame, before: Record, after: Record) -> pd.DataFrame:
     pairs = _side_by_side(_standing(old, before.games), _standing(new, after.games))
 
     def differ(*fields: str) -> Bools:
@@ -72,7 +70,7 @@ def align(
         | (differ("home_score") & pairs["home_score_before"].notna())
         | (differ("overtime") & pairs["p_draw_before"].gt(0))
     )
-    pairs = pairs.assign(
+    return pairs.assign(
         had_started=had_started,
         has_started=is_settled | (pairs["kickoff_after"].fillna(kickoff) <= after.time),
         misdated=is_misdated,
@@ -83,7 +81,6 @@ def align(
         results_corrected=in_both & was_settled & corrected,
         settled=in_both & ~was_settled & is_settled,
     )
-    return pairs, renames
 
 
 def _is_misdated(kickoff: pd.Series, is_late: pd.Series, before: Record, after: Record) -> pd.Series:
@@ -100,16 +97,12 @@ def _standing(ledger: pd.DataFrame, games: Games) -> pd.DataFrame:
         games.ledger["left_out"][ledger.index].notna() & ledger["left_out"].isna(), NOT_SETTLED
     )
     is_void = status.isin([f.CANCELLED, f.DECIDED_AFTER_DRAW]) & (f.has_forecast(ledger) | withheld)
-    margin = f.margin_of(ledger)
-    table = ledger[
-        ["match", "match_id", *f.FORECAST_FIELDS, *f.question_fields(ledger), "home_score", "away_score"]
-    ].assign(
-        **{key: ledger[key] for key in ("competition", "model", "home", "away")},
-        margin=margin,
+    fields = ["match", "match_id", "competition", "model", "home", "away", "home_score", "away_score"]
+    table = ledger[[*fields, *f.FORECAST_FIELDS, *f.question_fields(ledger), "first_sealed"]].assign(
+        margin=f.margin_of(ledger),
         outcome=ledger["outcome"].fillna(pd.Series(f.outcome_of(ledger), ledger.index)),
         overtime=ledger["overtime"].fillna(0),
         withheld=withheld,
-        first_sealed=ledger["first_sealed"],
         kickoff=f.latest(ledger, "kickoff"),
         issued_on=np.where(ledger["issued_at_is_date"], f.latest(ledger, "issued_at"), f.NO_TIME),
         row=ledger.index,
@@ -119,24 +112,13 @@ def _standing(ledger: pd.DataFrame, games: Games) -> pd.DataFrame:
 
 def _side_by_side(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
     """In the later ledger's order, and then what it lacks."""
-    old, new = (
-        table.add_suffix(suffix).assign(match=table["match"], model=table["model"])
-        for table, suffix in ((before, "_before"), (after, "_after"))
-    )
-    keys = ["match", "model"]
-    rows = new[[*keys, "row_after"]].merge(old[[*keys, "row_before"]], how="outer", on=keys)
-    rows = rows.sort_values(["row_after", "row_before"], ignore_index=True)
-    sides = (
-        table.set_index(name).drop(columns=keys).reindex(rows[name]).reset_index(drop=True)
-        for table, name in ((new, "row_after"), (old, "row_before"))
-    )
-    pairs = pd.concat([rows, *sides], axis=1)
+    pairs = after.merge(before, how="outer", on=["match", "model"], suffixes=("_after", "_before"))
+    pairs = pairs.sort_values(["row_after", "row_before"], ignore_index=True)
     return pairs.assign(competition=pairs["competition_after"].fillna(pairs["competition_before"]))
 
 
 def count_games(pairs: pd.DataFrame) -> dict[str, int]:
     """Games count once however many models forecast them. Forecasts count once a model."""
-
     return {
         **{flag: int(pairs[flag].groupby(pairs["match"]).all().sum()) for flag in ("added", "removed")},
         **{flag: pairs["match"][pairs[flag]].nunique() for flag in ("settled", "results_corrected")},

@@ -8,7 +8,7 @@ from site_builder.diff.audit import result_text
 from site_builder.diff.causes import Explanation
 from site_builder.diff.figures import key_of, same
 from site_builder.report.assemble import Report
-from site_builder.report.rows import Row, strict
+from site_builder.report.rows import OWNER, Row, strict
 from site_builder.report.verdicts import Evidence
 
 # What the overview says, and the gates. Most important first.
@@ -70,12 +70,7 @@ def _changed_findings(before: Report, after: Report) -> Iterator[Row]:
 
 
 def _is_flip(change: Row) -> bool:
-    table, column, key, values = (
-        change["table"],
-        change["column"],
-        change["key"],
-        (change["before"], change["after"]),
-    )
+    table, column, values = change["table"], change["column"], (change["before"], change["after"])
     if (table, column) not in VERDICTS or table == "findings":
         return False
     # A gate can flip to or from null. For a verdict, null only means that its row came or went.
@@ -87,7 +82,7 @@ def _is_flip(change: Row) -> bool:
     if table == "versus_models":
         return "better" in values
     # The sides of a match share their gate.
-    return bool(key.get("side", "home") == "home")
+    return bool(change["key"].get("side", "home") == "home")
 
 
 def moves(before: Report, after: Report, explanations: list[Explanation]) -> list[Row]:
@@ -99,11 +94,10 @@ def moves(before: Report, after: Report, explanations: list[Explanation]) -> lis
             was, now = (rows.get((one.competition, one.model), {}) for rows in (old, new))
             if not (isinstance(was.get(figure), float) and isinstance(now.get(figure), float)):
                 continue
-            if one.is_blind and not same(was[figure], now[figure]):
-                causes = {"unpublished_lines": now[figure] - was[figure]}
-            else:
-                causes = {} if one.is_blind else parts
-            if causes:
+            hidden = (
+                {} if same(was[figure], now[figure]) else {"unpublished_lines": now[figure] - was[figure]}
+            )
+            if causes := hidden if one.is_blind else parts:
                 moved.append(
                     {"competition": one.competition, "model": one.model, "figure": figure}
                     | _measured(was[figure], now[figure], was.get(f"{figure}_low"), was.get(f"{figure}_high"))
@@ -130,10 +124,12 @@ def _measured(before: float, after: float, low: object, high: object) -> Row:
 
 def biggest_misses(pairs: pd.DataFrame, explanations: list[Explanation]) -> list[Row]:
     """Of each model's new results. A mistyped score usually shows up here."""
-    fields = ("competition", "model", "match_id", "home", "away", "pred_margin", "p_home")
+    fields = ("match_id", "home", "away", "pred_margin", "p_home")
     rows = pairs.loc[[one.biggest_miss for one in explanations if one.biggest_miss is not None]]
     rows = rows[~rows["withheld_after"].eq(True)]
     return [
-        {field: strict(row[f"{field}_after"]) for field in fields} | {"result": result_text(row, "after")}
+        {field: row[field] for field in OWNER}
+        | {field: strict(row[f"{field}_after"]) for field in fields}
+        | {"result": result_text(row, "after")}
         for row in rows.to_dict("records")
     ]

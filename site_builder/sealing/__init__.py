@@ -6,8 +6,9 @@ from contextlib import nullcontext
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
-from site_builder.project.disk import lock
+from site_builder.project.disk import content_hash, lock
 from site_builder.project.settings import Settings
 from site_builder.project.wording import load_wording
 from site_builder.schema import fields as f
@@ -29,8 +30,9 @@ def seal(project: Path, request: Request, settings: Settings, dry_run: bool = Fa
     snapshots, word = project / "snapshots", load_wording(project)
     with nullcontext() if dry_run else lock(snapshots):
         draft = draft_snapshot(project, request, settings)
+        manifest = account_of(draft, settings.scoring)
         files = bundle_files(draft.snapshot)
-        manifest = account_of(draft, files, settings.scoring)
+        manifest = replace(manifest, files={name: content_hash(content) for name, content in files.items()})
         if draft.previous and _adds_nothing(draft, manifest, draft.previous):
             log.info(f"Nothing is new since {draft.previous.id}, so nothing was sealed.")
             if not dry_run:

@@ -1,17 +1,17 @@
 """A draft's manifest: its figures, and an audit of what it changes."""
 
 from collections import Counter
-from dataclasses import dataclass, field
-from datetime import datetime
+from contextlib import nullcontext
+from itertools import islice
 
 import msgspec
 import numpy as np
 import pandas as pd
+from msgspec.structs import replace
 
 from site_builder.diff import Record, audit
-from site_builder.diff.forecasts import align, count_games
+from site_builder.diff.forecasts import align_paired, count_games
 from site_builder.errors import InputError, quietly
-from site_builder.project.disk import content_hash
 from site_builder.project.settings import Scoring
 from site_builder.report.assemble import headline_tables
 from site_builder.report.blocks.commitments import verdicts, why_never_judged
@@ -19,18 +19,8 @@ from site_builder.report.history import headline, sealed_settings, settings_chan
 from site_builder.scoring.games import Games, join_games
 from site_builder.sealing.carry.forward import Carried
 from site_builder.sealing.draft import Draft
-from site_builder.snapshot import Snapshot
 from site_builder.snapshot.datasets import SEALED_MATCH
-from site_builder.snapshot.manifest import (
-    FORMAT,
-    Amendment,
-    Finding,
-    Headline,
-    Manifest,
-    Previous,
-    id_of,
-    new_names,
-)
+from site_builder.snapshot.manifest import FORMAT, Amendment, Finding, Manifest, Previous, id_of
 from site_builder.snapshot.preregistration import PREREGISTRATION, Preregistration
 
 MOST_SUGGESTIONS = 40
@@ -38,91 +28,83 @@ MOST_SUGGESTIONS = 40
 OF_THE_DAY = ("carried", "details_kept", "misdated")
 
 
-@dataclass(frozen=True)
-class _Audit:
-    games: dict[str, int] = field(default_factory=dict)
-    findings: tuple[Finding, ...] = ()
-    counts: Counter[str] = field(default_factory=Counter)
-    amendments: tuple[Amendment, ...] = ()
-    notes: Counter[str] = field(default_factory=Counter)
-
-
-def account_of(draft: Draft, files: dict[str, bytes], scoring: Scoring) -> Manifest:
-    snapshot, sealed, previous, carried = draft.snapshot, draft.sealed, draft.previous, draft.carried
-    games, own_id = join_games(snapshot.dataset, scoring), id_of(draft.time)
-    figures = headline(headline_tables(snapshot, games))
-    found = _Audit()
-    if sealed and carried:
-        after = _record(games, draft.time, draft.backdated, snapshot.preregistration)
-        found = _audit(draft, sealed, carried, after, figures)
-
-    promised_at = previous.preregistered_at if previous and not found.counts[audit.PROMISE_CHANGED] else None
-    if snapshot.preregistration and not promised_at:
-        if reason := why_never_judged(games, snapshot.preregistration):
-            raise InputError(
-                f"{PREREGISTRATION}: {reason} Nothing was sealed, since it could never be judged."
-            )
-        promised_at = own_id
-    notes = found.notes
-    lasting = Counter({kind: count for kind, count in notes.items() if kind not in OF_THE_DAY})
-    return Manifest(
+def account_of(draft: Draft, scoring: Scoring) -> Manifest:
+    """All but the list of its files."""
+    snapshot, previous, own_id = draft.snapshot, draft.previous, id_of(draft.time)
+    # What scoring derives was said on the first day, and `build` says it again.
+    with quietly() if previous else nullcontext():
+        games = join_games(snapshot.dataset, scoring)
+    manifest = Manifest(
         format=FORMAT,
         id=own_id,
-        backdated=draft.backdated,
-        previous=Previous(previous.id, sealed.sha256) if sealed and previous else None,
-        preregistered_at=promised_at,
-        files={name: content_hash(content) for name, content in files.items()},
-        headline=figures,
-        games=found.games,
-        findings=found.findings,
-        n_findings=found.counts.total(),
+        backdated=draft.rules.backdated,
+        previous=Previous(previous.id, draft.history[-1].sha256) if previous else None,
+        preregistered_at=None,
+        files={},
+        headline=headline(headline_tables(snapshot, games)),
+        games={},
+        findings=(),
+        n_findings=0,
         inputs=snapshot.sha256,
-        notes=dict(notes),
-        renames=tuple(carried.renames if carried else ()),
         settings=sealed_settings(scoring),
         settings_changed=settings_changed(previous, scoring),
         aliases=dict(snapshot.dataset.aliases),
-        suggested_aliases=dict(list(snapshot.dataset.suggested_aliases.items())[:MOST_SUGGESTIONS]),
-        totals=dict(totals(sealed.history if sealed else ()) + found.counts + lasting),
-        amendments=(previous.amendments if previous else ()) + found.amendments,
+        suggested_aliases=dict(islice(snapshot.dataset.suggested_aliases.items(), MOST_SUGGESTIONS)),
         verdicts=verdicts(games, snapshot, own_id),
         former_models=draft.former_models,
     )
+    if previous and draft.carried:
+        manifest = _audited(manifest, previous, draft, draft.carried, games)
+    if not snapshot.preregistration or manifest.preregistered_at:
+        return manifest
+    if reason := why_never_judged(games, snapshot.preregistration):
+        raise InputError(f"{PREREGISTRATION}: {reason} Nothing was sealed, since it could never be judged.")
+    return replace(manifest, preregistered_at=own_id)
 
 
-def _record(games: Games, time: datetime, backdated: bool, promise: Preregistration | None) -> Record:
-    return Record(games, np.datetime64(time, "us"), backdated, promise.terms() if promise else None)
-
-
-def _audit(
-    draft: Draft, sealed: Snapshot, carried: Carried, after: Record, figures: tuple[Headline, ...]
-) -> _Audit:
+def _audited(
+    manifest: Manifest, previous: Manifest, draft: Draft, carried: Carried, games: Games
+) -> Manifest:
     """The record as it will be, against the record as it was. The files themselves accuse nobody."""
-    previous, scoring = sealed.history[-1].manifest, after.games.scoring
-    promise = sealed.preregistration and sealed.preregistration.renamed(new_names(carried.renames, "model"))
     with quietly():
-        games = join_games(carried.before, scoring)
-    before = _record(games, previous.time, previous.backdated, promise)
-    partner = after.games.matches[SEALED_MATCH].to_numpy()
-    pairs, _ = align(before, after, partner, None if draft.drops else carried.untouched)
-    amendments: tuple[Amendment, ...] = ()
+        before = _record(join_games(carried.before, games.scoring), previous, draft.was_promised)
+    after = _record(games, manifest, draft.snapshot.preregistration)
+    partner = games.matches[SEALED_MATCH].to_numpy()
+    pairs = align_paired(before, after, partner, skip=carried.untouched & (not draft.drops))
+    amendments = previous.amendments
     if draft.reason and draft.unamended:
         pairs = _with_real_starts(pairs, carried)
         with quietly():
-            was = headline(headline_tables(draft.snapshot, join_games(draft.unamended, scoring)))
+            was = headline(headline_tables(draft.snapshot, join_games(draft.unamended, games.scoring)))
         amendment = Amendment(
-            id=id_of(draft.time),
+            id=manifest.id,
             reason=draft.reason,
             dropped=draft.drops,
             n_replaced=int((pairs["forecasts_rewritten"] | pairs["forecasts_revised"]).sum()),
             n_removed=int(pairs["removed"].sum()),
-            before=tuple(row for row in was if row not in figures),
-            after=tuple(row for row in figures if row not in was),
+            before=tuple(row for row in was if row not in manifest.headline),
+            after=tuple(row for row in manifest.headline if row not in was),
         )
-        amendments = (amendment,)
+        amendments += (amendment,)
     named, counts = audit.findings(pairs, before, after)
     notes = carried.counts + Counter(misdated=int(pairs["misdated"].sum()))
-    return _Audit(count_games(pairs), msgspec.convert(named, tuple[Finding, ...]), counts, amendments, notes)
+    lasting = Counter({kind: count for kind, count in notes.items() if kind not in OF_THE_DAY})
+    return replace(
+        manifest,
+        preregistered_at=None if counts[audit.PROMISE_CHANGED] else previous.preregistered_at,
+        games=count_games(pairs),
+        findings=msgspec.convert(named, tuple[Finding, ...]),
+        n_findings=counts.total(),
+        notes=dict(notes),
+        renames=tuple(carried.renames),
+        totals=dict(totals(draft.history) + counts + lasting),
+        amendments=amendments,
+    )
+
+
+def _record(games: Games, manifest: Manifest, promise: Preregistration | None) -> Record:
+    time = np.datetime64(manifest.time, "us")
+    return Record(games, time, manifest.backdated, promise.terms() if promise else None)
 
 
 def _with_real_starts(pairs: pd.DataFrame, carried: Carried) -> pd.DataFrame:

@@ -72,10 +72,10 @@ def _warn_of_findings(manifest: Manifest, word: Wording) -> None:
 
 
 def _warn_of_time(draft: Draft) -> None:
-    if not draft.backdated:
+    if not draft.rules.backdated:
         return
     log.warning("Warning: this snapshot is backdated (--as-of), so it is no evidence of what was known then.")
-    if draft.time > draft.now:
+    if draft.time > draft.rules.now:
         log.warning("Warning: its time is in the future. Until then, only a later --as-of can follow it.")
     if draft.later:
         log.warning(

@@ -27,23 +27,17 @@ def former_models(previous: Manifest | None, renames: Sequence[Rename], dataset:
 
 
 def carried_promise(
-    project: Path,
-    sealed: Snapshot | None,
-    renames: Sequence[Rename],
-    former: dict[str, str],
-    dataset: Dataset,
+    project: Path, standing: Preregistration | None, former: dict[str, str], dataset: Dataset
 ) -> Preregistration | None:
     """The project's. Deleting the file withdraws nothing."""
-    path, standing = project / PREREGISTRATION, sealed and sealed.preregistration
-    if path.exists():
+    if (path := project / PREREGISTRATION).exists():
         # A model that was promised and then dropped must not stop every later snapshot.
         promised = (standing.champion, standing.baseline, *standing.candidates) if standing else ()
         models = [*dataset.ledger["model"].dropna().unique(), *former, *filter(None, promised)]
         return read_preregistration(path, models).renamed(former)
     if standing:
         log.info(f"{PREREGISTRATION} is not in the project, so the sealed one stays in force.")
-        return standing.renamed(new_names(renames, "model"))
-    return None
+    return standing
 
 
 def carried_verdicts(sealed: Snapshot, renames: Sequence[Rename], scoring: Scoring) -> tuple[Verdict, ...]:
@@ -53,14 +47,10 @@ def carried_verdicts(sealed: Snapshot, renames: Sequence[Rename], scoring: Scori
         # Format 1 sealed no verdict, so the one that its site showed is worked out.
         with quietly():
             found = verdicts(join_games(sealed.dataset, scoring), sealed, manifest.id)
-    models = new_names(renames, "model")
-    return tuple(
-        replace(verdict, competition=competition, model=models.get(verdict.model, verdict.model))
-        for verdict in found
-        for competition in [
-            rename.after
-            for rename in renames
-            if (rename.what, rename.before) == ("competition", verdict.competition)
-        ]
-        or [verdict.competition]
-    )
+    models, carried = new_names(renames, "model"), list[Verdict]()
+    leagues = [rename for rename in renames if rename.what == "competition"]
+    for verdict in found:
+        parts = [one.after for one in leagues if one.before == verdict.competition] or [verdict.competition]
+        model = models.get(verdict.model, verdict.model)
+        carried += [replace(verdict, competition=part, model=model) for part in parts]
+    return tuple(carried)

@@ -83,7 +83,7 @@ def _departs_from(sealed: Dataset, today: Dataset) -> bool:
     played = new["kickoff"][f.has_any(new, f.RESULT_FIELDS)]
     partner = pair_matches(old, new)
     both = pd.concat([old, new.assign(match=partner[new["match"]])], ignore_index=True)
-    is_given = both.assign(forecast=forecast_codes(both)).duplicated(["match", "forecast"], keep="last")
+    is_given = both.assign(forecast=forecast_codes(both)[0]).duplicated(["match", "forecast"], keep="last")
     is_due = ~(old["kickoff"] < played.min()) & ~(old["kickoff"] > played.max())
     return bool((is_due.to_numpy() & ~is_given[: len(old)]).sum() > FEW_OF_THEM * len(played))
 

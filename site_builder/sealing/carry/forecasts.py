@@ -1,13 +1,15 @@
 """Which forecast the record keeps, where it and today's files both have one."""
 
 from collections import Counter
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
 from site_builder.schema import fields as f
+from site_builder.schema.dataset import group_codes
 from site_builder.snapshot.datasets import SEALED_MATCH
-from site_builder.snapshot.pairing.likeness import UNKNOWN, forecast_codes
+from site_builder.snapshot.pairing.likeness import UNKNOWN, codes_of, forecast_codes
 from site_builder.stats import Bools, Ints
 
 # A slot is one model's place in one match.
@@ -21,11 +23,8 @@ def carried_rows(
 ) -> tuple[pd.DataFrame, Counter[str]]:
     """The rows of both to keep, with `is_sealed` on those of `old`. A `locked` match takes no update."""
     rows = pd.concat([old.assign(is_sealed=True), new.assign(is_sealed=False)], ignore_index=True)
-    is_old, slot = (
-        rows["is_sealed"].to_numpy(),
-        rows.groupby(SLOT, observed=True, dropna=False).ngroup().to_numpy(),
-    )
-    forecast = forecast_codes(rows)
+    is_old, slot = rows["is_sealed"].to_numpy(), group_codes(rows, SLOT)
+    (forecast,) = forecast_codes(rows)
     has_forecast = forecast != UNKNOWN
     can_count = has_forecast & ~rows["left_out"].isin(NEVER_COUNTS).to_numpy()
 
@@ -35,16 +34,14 @@ def carried_rows(
     was_sealed, is_held = in_slot(can_count & is_old), in_slot(can_count & ~is_old)
     # The sealed forecast is kept where it must be, and where the files offer no other.
     stands = was_sealed & (locked[rows["match"]] | ~is_held)
-    keys = pd.DataFrame({"slot": slot, "forecast": forecast, "issued_at": rows["issued_at"]})
-    twin = _twins(keys, is_old, can_count, has_forecast)
+    twin = _twins([slot, forecast, rows["issued_at"].to_numpy()], is_old, can_count, has_forecast)
     repeats_sealed = ~is_old & (twin >= 0) & can_count[twin]
 
     is_dated = ~in_slot(can_count & rows["issued_at"].isna().to_numpy())
-    same_issue = (
-        pd.Series(can_count & ~is_old).groupby([slot, rows["issued_at"]], dropna=False).transform("any")
-    )
+    issue = group_codes(rows, [*SLOT, "issued_at"])
+    same_issue = np.isin(issue, issue[can_count & ~is_old])
     # Forecasts issued at different times are a history, of which scoring takes the last before kickoff.
-    is_earlier_issue = is_dated & ~same_issue.to_numpy(bool) & (twin < 0) & (not amend)
+    is_earlier_issue = is_dated & ~same_issue & (twin < 0) & (not amend)
     keep_old = np.where(can_count, stands | is_earlier_issue, ~in_slot(~is_old))
     # Only today's unreadable rows are counted, since yesterday's may have been mended.
     is_unreadable = (rows["left_out"] == f.UNREADABLE).to_numpy()
@@ -62,20 +59,26 @@ def carried_rows(
     return rows[np.where(is_old, keep_old, keep_new)], counts
 
 
-def _twins(keys: pd.DataFrame, is_old: Bools, can_count: Bools, has_forecast: Bools) -> Ints:
-    """For each row, the row on the other side with the same match, model and forecast, or −1."""
-    twin = np.full(len(keys), -1)
+def _twins(keys: list[np.ndarray], is_old: Bools, can_count: Bools, has_forecast: Bools) -> Ints:
+    """For each row, the row on the other side with the same slot and forecast, or −1.
+
+    Sealed rows that count choose first, and rows that also share the last key, their time of issue.
+    """
+    twin = np.full(len(is_old), -1)
     order = np.argsort(~can_count, kind="stable")
-    for among in (can_count | ~is_old, ~can_count | ~is_old):
-        for names in (["slot", "forecast", "issued_at"], ["slot", "forecast"]):
-            free = order[(among & has_forecast & (twin < 0))[order]]
-            kind = keys.take(free).groupby(names, dropna=False, sort=False).ngroup()
-            rows = pd.DataFrame(
-                {"row": free, "kind": kind, "turn": kind.groupby([kind, is_old[free]]).cumcount()}
-            )
-            both = rows[is_old[free]].merge(rows[~is_old[free]], on=["kind", "turn"])
-            twin[both["row_x"]], twin[both["row_y"]] = both["row_y"], both["row_x"]
+    for among, kind in product((can_count, ~can_count), (codes_of(keys), codes_of(keys[:-1]))):
+        is_free = has_forecast & (twin < 0)
+        ours, theirs = (order[(is_free & side)[order]] for side in (is_old & among, ~is_old))
+        if len(ours) and len(theirs):
+            found = _numbered(kind[theirs]).get_indexer(_numbered(kind[ours]))
+            ours, theirs = ours[found >= 0], theirs[found[found >= 0]]
+            twin[ours], twin[theirs] = theirs, ours
     return twin
+
+
+def _numbered(kind: Ints) -> pd.Index:
+    """A code for the first of each kind, another for the second, and so on."""
+    return pd.Index(codes_of([kind, pd.Series(kind).groupby(kind).cumcount().to_numpy()]))
 
 
 def _with_twins_details(rows: pd.DataFrame, twin: Ints) -> pd.DataFrame:

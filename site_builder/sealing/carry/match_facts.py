@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from site_builder.schema import fields as f
 from site_builder.snapshot.datasets import SEALED_MATCH
@@ -45,15 +46,13 @@ class Rules:
         return np.asarray(np.where(rows["kickoff_is_date"], by_day, by_time))
 
 
-def has_started(old: pd.DataFrame, new: pd.DataFrame, rules: Rules) -> Bools:
+def has_started(old: pd.DataFrame, new: pd.DataFrame, rules: Rules, size: int) -> Bools:
     """By match, for those that are sealed. The word of either ledger is enough."""
-    n_sealed = old["match"].max() + 1
-    started = np.zeros(max(n_sealed, new["match"].to_numpy().max(initial=-1) + 1) + 1, bool)
+    started = np.zeros(size, bool)
     for rows in (old, new):
-        started[
-            rows["match"][f.has_any(rows, f.RESULT_FIELDS) | rules.has_passed(rows) | rows["was_moved"]]
-        ] = True
-    started[n_sealed:] = False
+        is_under_way = f.has_any(rows, f.RESULT_FIELDS) | rules.has_passed(rows) | rows["was_moved"]
+        started[rows["match"][is_under_way]] = True
+    started[old["match"].max() + 1 :] = False
     return started
 
 
@@ -64,72 +63,64 @@ def with_agreed_facts(
     was, now = (_facts(ledger, len(started)) for ledger in (old, new))
     in_both = (was["match"].notna() & now["match"].notna()).to_numpy()
     match, is_sealed = rows["match"].to_numpy(), rows["is_sealed"].to_numpy()
+    # Each row takes a fact from itself, or from the other ledger's row for its match.
+    pool = pd.concat([rows, was, now], join="inner", ignore_index=True)
+    other_side = len(rows) + match + len(was) * is_sealed
 
-    def agreed(fields: tuple[str, ...], files_win: Bools) -> dict[str, pd.Series]:
-        from_files, from_record = (
-            (in_both & files_win)[match] & is_sealed,
-            (in_both & ~files_win)[match] & ~is_sealed,
-        )
-        return {
-            name: rows[name]
-            .mask(from_files, now[name].array.take(match))
-            .mask(from_record, was[name].array.take(match))
-            for name in fields
-        }
+    def agreed(files_win: Bools, *fields: str) -> dict[str, ExtensionArray]:
+        gives_way = in_both[match] & (files_win[match] == is_sealed)
+        source = np.where(gives_way, other_side, np.arange(len(rows)))
+        return {name: pool[name].array.take(source) for name in fields}
 
     def stated(name: str) -> Bools:
         return np.asarray(now[name].notna())
 
     # A file of results does not get to describe a match that a forecast has described.
-    is_second_hand = (now["left_out"] == f.NOT_FORECAST) & (was["left_out"] != f.NOT_FORECAST)
-    is_first_hand = (now[SEALED_MATCH].isna() & ~is_second_hand).to_numpy()
-    columns = agreed(
-        ("match_id", "id_given"), is_first_hand & (now["id_given"] | ~was["id_given"]).to_numpy()
-    )
-    columns |= agreed(("game_number",), is_first_hand & stated("game_number"))
+    was_forecast = (was["left_out"] != f.NOT_FORECAST).to_numpy()
+    is_second_hand = (now["left_out"] == f.NOT_FORECAST).to_numpy() & was_forecast
+    is_first_hand = ~stated(SEALED_MATCH) & ~is_second_hand
+    columns = agreed(is_first_hand & (now["id_given"] | ~was["id_given"]).to_numpy(), "match_id", "id_given")
+    columns |= agreed(is_first_hand & stated("game_number"), "game_number")
     is_edited, is_filled = np.zeros((2, len(started)), bool)
     for name in DETAILS:
-        is_fixed = (locked | ~is_first_hand) & was[name].notna().to_numpy()
-        columns |= agreed((name,), stated(name) & ~is_fixed)
-        is_edited |= is_fixed & is_first_hand & stated(name) & (was[name] != now[name]).to_numpy()
-        is_filled |= stated(name) & was[name].isna().to_numpy() & (name in SORTING)
+        was_stated = was[name].notna().to_numpy()
+        is_fixed = (locked | ~is_first_hand) & was_stated
+        columns |= agreed(stated(name) & ~is_fixed, name)
+        is_edited |= is_fixed & is_first_hand & stated(name) & np.asarray(was[name].array != now[name].array)
+        is_filled |= stated(name) & ~was_stated & (name in SORTING)
 
     takes_result = _takes_result(was, now, locked)
-    columns |= agreed((*f.RESULT_FIELDS, "called_off"), takes_result)
-    columns |= agreed(("overtime",), takes_result & (stated("overtime") | _results_differ(was, now)))
-    columns["left_out"] = _left_out(
-        rows, np.where(takes_result, now["void"], was["void"])[match], in_both[match]
-    )
+    columns |= agreed(takes_result, *f.RESULT_FIELDS, "called_off")
+    columns |= agreed(takes_result & (stated("overtime") | _results_differ(was, now)), "overtime")
+    void = np.where(takes_result, now["void"], was["void"])
+    columns["left_out"] = _left_out(rows, void[match], in_both[match])
 
-    def times(files_may_win: Bools) -> dict[str, pd.Series]:
-        found = {"issued_at": rows["issued_at"].mask(files_may_win[match], rows["rezoned_issue"])}
+    def times(files_may_win: Bools) -> dict[str, ExtensionArray]:
+        found = {"issued_at": np.where(files_may_win[match], rows["rezoned_issue"], rows["issued_at"])}
         for name in TIMES:
-            is_vaguer = (
-                now[f"{name}_is_date"] & ~was[f"{name}_is_date"] & (abs(now[name] - was[name]) < 36 * f.HOUR)
-            )
-            found |= agreed((name, f"{name}_is_date"), files_may_win & stated(name) & ~is_vaguer.to_numpy())
+            is_date = f"{name}_is_date"
+            is_vaguer = now[is_date] & ~was[is_date] & (abs(now[name] - was[name]) < 36 * f.HOUR)
+            found |= agreed(files_may_win & stated(name) & ~is_vaguer.to_numpy(), name, is_date)
         return found
 
     # A new time must not make a sealed forecast late, nor a late one timely.
     flips = is_sealed & (_is_late(rows) != _is_late(rows.assign(**times(in_both))))
     keeps_times = locked & (np.bincount(match, flips, len(locked)) > 0)
     columns |= times(in_both & ~keeps_times)
+    rows = rows.assign(**columns).drop(columns=["is_sealed", "rezoned_issue"])
+
+    # Without this mark, a kickoff moved into the future would open the forecast to the next snapshot.
+    shift = np.abs(now["kickoff"].to_numpy() - was["kickoff"].to_numpy())
+    was_moved = (started & in_both & (shift != np.timedelta64(0))) | was["was_moved"].to_numpy()
+    rows["was_moved"] = was_moved[match] & ~f.has_any(rows, f.RESULT_FIELDS)
 
     is_rough = rezoned | was["kickoff_is_date"] | now["kickoff_is_date"]
-    leeway = np.where(is_rough, 36 * f.HOUR, f.SAME_KICKOFF.to_numpy())
-    is_moved = abs(now["kickoff"] - was["kickoff"]) > leeway
-    agreed_rows = rows.assign(**columns).drop(columns=["is_sealed", "rezoned_issue"])
-    # Without this mark, a kickoff moved into the future would open the forecast to the next snapshot.
-    is_postponed = (started & (now["kickoff"] != was["kickoff"]).to_numpy() & in_both) | was[
-        "was_moved"
-    ].to_numpy()
-    agreed_rows["was_moved"] = is_postponed[match] & ~f.has_any(agreed_rows, f.RESULT_FIELDS)
-    is_void = now["called_off"].notna() | (now["void"] == f.CANCELLED)
-    was_void = was["called_off"].notna() | (was["void"] == f.CANCELLED)
-    return agreed_rows, Counter(
-        moved=int((is_moved & started & ~keeps_times & (was["left_out"] != f.NOT_FORECAST)).sum()),
-        details_added=int((is_filled & started & is_first_hand & (was["left_out"] != f.NOT_FORECAST)).sum()),
-        called_off=int((in_both & takes_result & is_void & ~was_void).sum()),
+    is_moved = shift > np.where(is_rough, 36 * f.HOUR, f.SAME_KICKOFF.to_numpy())
+    was_off, is_off = (facts["called_off"].notna() | (facts["void"] == f.CANCELLED) for facts in (was, now))
+    return rows, Counter(
+        moved=int((is_moved & started & ~keeps_times & was_forecast).sum()),
+        details_added=int((is_filled & started & is_first_hand & was_forecast).sum()),
+        called_off=int((in_both & takes_result & is_off & ~was_off).sum()),
         details_kept=int((is_edited | keeps_times).sum()),
     )
 

@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
+from site_builder.schema.dataset import group_codes
 from site_builder.stats import Bools
 
 
@@ -16,7 +17,7 @@ def carried_quotes(
     is_old, match = np.arange(len(quotes)) < len(old), quotes["match"].to_numpy()
 
     def in_files(*keys: str) -> Bools:
-        kind = quotes.groupby(list(keys), observed=True, dropna=False, sort=False).ngroup().to_numpy()
+        kind = group_codes(quotes, list(keys))
         return np.isin(kind, kind[~is_old])
 
     # In another zone every quote has another time, so a book's quotes are replaced all together.

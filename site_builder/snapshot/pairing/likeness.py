@@ -1,7 +1,6 @@
 """How alike two rows of different ledgers are, and when that makes them one match."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
@@ -17,129 +16,101 @@ RESCHEDULED_WITHIN = 14 * DAY
 DIGITS = 9
 # This many rematches on the next day are a round of series, and no postponement.
 MANY = 3
-TELLING = [
-    *(*f.MATCH_KEYS, "match", "id_given", "kickoff_is_date", "game_number"),
-    *(*f.RESULT_FIELDS, "called_off", "left_out", "was_moved"),
-]
 
 
-def forecast_codes(*ledgers: pd.DataFrame) -> Ints:
-    """For the rows of one after another: equal where the forecasts are, and `UNKNOWN` where there is none."""
+def forecast_codes(*ledgers: pd.DataFrame) -> list[Ints]:
+    """For each ledger's rows: equal where the forecasts are, and `UNKNOWN` where there is none."""
     fields = (*f.FORECAST_FIELDS, *f.question_fields(ledgers[0]))
-    is_given = np.concatenate([f.has_any(ledger, fields) for ledger in ledgers])
     used = [name for name in fields if any(ledger[name].notna().any() for ledger in ledgers)] or fields[:1]
-    values = [np.concatenate([ledger[name] for ledger in ledgers]).round(DIGITS) for name in used]
-    return np.where(is_given, _codes(values), UNKNOWN)
+    return [
+        np.where(
+            f.has_any(rows, fields), codes_of(rows[name].to_numpy().round(DIGITS) for name in used), UNKNOWN
+        )
+        for rows in ledgers
+    ]
 
 
-def _codes(columns: Sequence[np.ndarray]) -> Ints:
-    """Equal where every column is. They have 53 bits, so that a float can hold them."""
-    return np.asarray(row_hashes(columns) >> np.uint64(11), np.int64)
-
-
-def row_hashes(columns: Sequence[np.ndarray]) -> np.ndarray:
-    hashes = np.zeros(len(columns[0]), np.uint64)
+def codes_of(columns: Iterable[np.ndarray]) -> Ints:
+    """A hash of each row. It has 53 bits, so that it survives in a column of floats."""
+    hashes = np.zeros(1, np.uint64)
     for column in columns:
-        # Zero and NaN can each be stored in more than one way.
-        values = np.where(np.isnan(column), np.inf, column + 0.0) if column.dtype == float else column
-        hashes = pd.util.hash_array(hashes * np.uint64(3) + pd.util.hash_array(values))
-    return hashes
+        if column.dtype == float:
+            # Zero and NaN can each be stored in more than one way.
+            column = np.where(np.isnan(column), np.inf, column + 0.0).view(np.int64)
+        hashes = pd.util.hash_array(hashes + column.astype(np.uint64))
+    return np.asarray(hashes >> np.uint64(11), np.int64)
 
 
-def traits_of(before: pd.DataFrame, after: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+def traits_of(before: pd.DataFrame, after: pd.DataFrame) -> Iterator[pd.DataFrame]:
     """Each ledger's rows as numbers that are equal where the rows agree."""
-    rows = pd.concat([before[TELLING], after[TELLING]], ignore_index=True)
-    home, away, competition = (
-        rows[name].cat.codes.to_numpy().astype(np.intp) for name in ("home", "away", "competition")
-    )
-    # Either way round, so that turning a match about does not disguise it.
-    first, second = np.minimum(home, away), np.maximum(home, away)
-    margin, outcome = f.margin_of(rows), f.outcome_of(rows)
-    columns = {
-        "match": rows["match"],
-        "is_called_off": rows["called_off"].notna(),
-        "was_moved": rows["was_moved"],
-        "counts": rows["left_out"].isna(),
-        "competition": competition,
-        "id": pd.factorize(rows["match_id"].where(rows["id_given"]))[0],
-        "time": rows["kickoff"],
-        "is_date": rows["kickoff_is_date"],
-        "number": rows["game_number"].fillna(UNKNOWN).astype(np.intp),
-        "day": rows["kickoff"].dt.floor("D"),
-        "home": home,
-        "away": away,
-        "teams": np.where(first >= 0, first * (second.max() + 1) + second, UNKNOWN),
-        "forecast": forecast_codes(before, after),
-        "margin": margin,
-        "outcome": outcome,
-        "result": np.where(np.isnan(outcome), UNKNOWN, _codes([margin, outcome])),
-    }
-    traits = pd.DataFrame(columns, copy=False)
-    return traits[: len(before)], traits[len(before) :]
+    ledgers = before, after
+    ids = pd.factorize(pd.concat(rows["match_id"].where(rows["id_given"]) for rows in ledgers))[0]
+    for rows, own_ids, forecast in zip(
+        ledgers, np.split(ids, [len(before)]), forecast_codes(*ledgers), strict=True
+    ):
+        home, away = (rows[side].cat.codes.to_numpy() for side in ("home", "away"))
+        # Either way round, so that turning a match about does not disguise it.
+        teams = np.minimum(home, away), np.maximum(home, away)
+        margin, outcome = f.margin_of(rows), f.outcome_of(rows)
+        columns = {
+            "match": rows["match"],
+            "is_called_off": rows["called_off"].notna(),
+            "was_moved": rows["was_moved"],
+            "counts": rows["left_out"].isna(),
+            "competition": rows["competition"].cat.codes,
+            "id": own_ids,
+            "time": rows["kickoff"],
+            "is_date": rows["kickoff_is_date"],
+            "number": rows["game_number"].fillna(UNKNOWN).astype(np.int32),
+            "day": rows["kickoff"].dt.floor("D"),
+            "home": home,
+            "away": away,
+            "teams": np.where(teams[0] == UNKNOWN, UNKNOWN, codes_of(teams)),
+            "forecast": forecast,
+            "margin": margin,
+            "outcome": outcome,
+            "result": np.where(np.isnan(outcome), UNKNOWN, codes_of([margin, outcome])),
+        }
+        yield pd.DataFrame(columns, copy=False)
 
 
-@dataclass(frozen=True)
 class Likeness:
     """Of each proposed pair. Nothing is the same, or differs, unless both rows state it."""
 
-    same_id: Bools
-    ids_differ: Bools
-    # Two games of a double-header.
-    numbers_differ: Bools
-    has_teams: Bools
-    same_teams: Bools
-    shares_a_team: Bools
-    same_forecast: Bools
-    same_result: Bools
-    results_differ: Bools
-    was_open: Bools
-    is_open: Bools
-    gap: np.ndarray
-    undated: Bools
-    # The same kickoff, as nearly as both rows state it.
-    same_time: Bools
-    both_timed: Bools
-    # No further apart than another time zone would put them.
-    same_but_for_zone: Bools
-    # No other row on either side is as good a partner.
-    is_unique: Bools
-    # The later ledger repeats the earlier one for that date, so the match would otherwise be missing from it.
-    is_covered: Bools
+    def __init__(self, old: pd.DataFrame, new: pd.DataFrame, is_unique: Bools, is_covered: Bools) -> None:
+        was, now = ({name: rows[name].to_numpy() for name in rows} for rows in (old, new))
 
+        def both(trait: str) -> Bools:
+            return np.asarray((was[trait] != UNKNOWN) & (now[trait] != UNKNOWN))
 
-def likeness(old: pd.DataFrame, new: pd.DataFrame, is_unique: Bools, is_covered: Bools) -> Likeness:
-    was, now = ({name: column.to_numpy() for name, column in rows.items()} for rows in (old, new))
+        def same(trait: str) -> Bools:
+            return np.asarray(both(trait) & (was[trait] == now[trait]))
 
-    def both(trait: str) -> Bools:
-        return np.asarray((was[trait] != UNKNOWN) & (now[trait] != UNKNOWN))
+        # No other row on either side is as good a partner.
+        self.is_unique = is_unique
+        # The later ledger repeats the earlier one for that date, so it should hold this match somewhere.
+        self.is_covered = is_covered
+        self.same_id, self.ids_differ = same("id"), both("id") & ~same("id")
+        self.has_teams, self.same_teams = both("teams"), same("teams")
+        self.shares_a_team = same("teams") | same("home") | same("away")
+        self.same_forecast = same("forecast")
 
-    def same(trait: str) -> Bools:
-        return np.asarray(both(trait) & (was[trait] == now[trait]))
+        differs = (was["outcome"] != now["outcome"]) | (np.abs(was["margin"] - now["margin"]) > 0)
+        self.results_differ: Bools = both("result") & differs
+        self.same_result: Bools = both("result") & ~differs
+        self.was_open: Bools = was["result"] == UNKNOWN
+        self.is_open: Bools = now["result"] == UNKNOWN
 
-    gap, both_timed = np.abs(now["time"] - was["time"]), ~was["is_date"] & ~now["is_date"]
-    results_differ = both("result") & (
-        (was["outcome"] != now["outcome"]) | (np.abs(was["margin"] - now["margin"]) > 0)
-    )
-    return Likeness(
-        same_id=same("id"),
-        ids_differ=both("id") & ~same("id"),
-        numbers_differ=both("number") & ~same("number") & (was["day"] == now["day"]),
-        has_teams=both("teams"),
-        same_teams=same("teams"),
-        shares_a_team=same("teams") | same("home") | same("away"),
-        same_forecast=same("forecast"),
-        same_result=both("result") & ~results_differ,
-        results_differ=results_differ,
-        was_open=was["result"] == UNKNOWN,
-        is_open=now["result"] == UNKNOWN,
-        gap=gap,
-        undated=np.isnat(gap),
-        same_time=np.where(both_timed, gap < f.SAME_KICKOFF.to_numpy(), was["day"] == now["day"]),
-        both_timed=both_timed,
-        same_but_for_zone=gap <= np.where(was["is_date"] == now["is_date"], 14, 32) * f.HOUR,
-        is_unique=is_unique,
-        is_covered=is_covered,
-    )
+        same_day = was["day"] == now["day"]
+        self.gap = np.abs(now["time"] - was["time"])
+        self.undated: Bools = np.isnat(self.gap)
+        self.both_timed: Bools = ~was["is_date"] & ~now["is_date"]
+        self.same_time: Bools = np.where(self.both_timed, self.gap < f.SAME_KICKOFF.to_numpy(), same_day)
+        # No further apart than another time zone would put them.
+        self.same_but_for_zone: Bools = (
+            self.gap <= np.where(was["is_date"] == now["is_date"], 14, 32) * f.HOUR
+        )
+        self.is_double_header: Bools = both("number") & ~same("number") & same_day
 
 
 def is_same(pair: Likeness) -> Bools:

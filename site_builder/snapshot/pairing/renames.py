@@ -23,8 +23,8 @@ def with_new_names(old: pd.DataFrame, new: pd.DataFrame) -> tuple[pd.DataFrame, 
     labels = [fields for fields in labels if _lacks_a_name(old, new, fields)]
     if not (labels or _lacks_a_name(old, new[["model"]][f.has_forecast(new)], ("model",))):
         return old, []
-    codes = forecast_codes(old, new)
-    ours, theirs = old.assign(forecast=codes[: len(old)]), new.assign(forecast=codes[len(old) :])
+    was_forecast, is_forecast = forecast_codes(old, new)
+    ours, theirs = old.assign(forecast=was_forecast), new.assign(forecast=is_forecast)
     models = _models(ours[ours["forecast"] != UNKNOWN], theirs[theirs["forecast"] != UNKNOWN])
     ours["model"] = renamed(ours["model"], models).cat.set_categories(old["model"].cat.categories)
     found = [Rename("model", was, now) for was, now in models.items()]

@@ -15,12 +15,11 @@ from site_builder.snapshot.pairing.likeness import (
     DAY,
     UNKNOWN,
     Likeness,
+    codes_of,
     is_recent,
     is_rescheduled,
     is_same,
     is_same_elsewhere,
-    likeness,
-    row_hashes,
     traits_of,
 )
 from site_builder.stats import Bools, Ints
@@ -84,6 +83,11 @@ def _pair_rescheduled(rounds: "_Rounds", settled_since: Ints, now: np.datetime64
     rounds.pair(fixture, lambda pair: is_rescheduled(pair, in_series | ~pair.same_forecast), is_waiting)
 
 
+def numbered_after(before: pd.DataFrame, partner: Ints) -> Ints:
+    """A match with a partner takes its number, and the others follow those of `before`."""
+    return np.where(partner >= 0, partner, before["match"].max() + (partner < 0).cumsum())
+
+
 def turned_matches(old: pd.DataFrame, new: pd.DataFrame, size: int) -> Bools:
     """Which matches have home and away the other way round, in ledgers that number them alike."""
     sides = np.full((2, 2, size), UNKNOWN)
@@ -99,20 +103,20 @@ class _Rounds:
         self.partner: Ints = np.full(after["match"].to_numpy().max(initial=-1) + 1, -1)
         self.is_taken = np.zeros(before["match"].to_numpy().max(initial=-1) + 1, bool)
 
-    def pair(
-        self, keys: tuple[str, ...], accept: Callable[[Likeness], Bools], among: pd.Series | bool = True
-    ) -> None:
-        is_free = ~self.is_taken[self.old["match"]] & np.asarray(among), self.partner[self.new["match"]] < 0
-        if not all(map(np.any, is_free)):
+    def pair(self, keys: Keys, accept: Callable[[Likeness], Bools], among: pd.Series | bool = True) -> None:
+        old_is_free = ~self.is_taken[self.old["match"]] & np.asarray(among)
+        new_is_free = self.partner[self.new["match"]] < 0
+        if not (old_is_free.any() and new_is_free.any()):
             return
-        if not (alike := _alike(self.old, self.new, is_free, keys)):
+        old_keys, new_keys = _keyed(self.old, old_is_free, keys), _keyed(self.new, new_is_free, keys)
+        if not (is_shared := old_keys.isin(new_keys)).any():
             return
-        proposed = _nearest(*alike)
+        proposed = _nearest(_in_turn(self.old, old_keys[is_shared]), _in_turn(self.new, new_keys))
         ours, theirs = self.old.take(proposed["row_old"].astype(np.intp)), self.new.take(proposed["row_new"])
-        pairs = likeness(ours, theirs, proposed["is_unique"].to_numpy(), self._is_covered(ours))
+        pairs = Likeness(ours, theirs, proposed["is_unique"].to_numpy(), self._is_covered(ours))
         found = pd.DataFrame(
             {"old": ours["match"].to_numpy(), "new": theirs["match"].to_numpy(), "gap": pairs.gap}
-        )[accept(pairs) & (pairs.same_id | ~pairs.numbers_differ)]
+        )[accept(pairs) & (pairs.same_id | ~pairs.is_double_header)]
         found = found.sort_values("gap", kind="stable").drop_duplicates("old").drop_duplicates("new")
         self.partner[found["new"]], self.is_taken[found["old"]] = found["old"], True
 
@@ -135,39 +139,27 @@ class _Rounds:
         self.new["competition"] = new.mask(new.isin(in_flux), UNKNOWN)
 
 
-def _alike(
-    old: pd.DataFrame, new: pd.DataFrame, is_free: tuple[Bools, Bools], keys: Keys
-) -> tuple[pd.DataFrame, pd.DataFrame] | None:
-    """The free rows of each that agree in `keys` with some row of the other, and a `key` that says which."""
+def _keyed(traits: pd.DataFrame, is_free: Bools, keys: Keys) -> pd.Series:
+    """By position, a code for each free row that is equal where the rows agree in `keys`."""
+    rows = np.flatnonzero(is_free)
+    for name in NEEDED.intersection(keys):
+        rows = rows[traits[name].to_numpy()[rows] != UNKNOWN]
+    return pd.Series(codes_of(traits[name].to_numpy()[rows] for name in keys), rows)
 
-    def keyed(traits: pd.DataFrame, wanted: Bools) -> pd.Series:
-        rows = np.flatnonzero(wanted)
-        for name in NEEDED.intersection(keys):
-            rows = rows[traits[name].to_numpy()[rows] != UNKNOWN]
-        return pd.Series(row_hashes([traits[name].to_numpy()[rows] for name in keys]), rows)
 
-    def table(traits: pd.DataFrame, key: pd.Series) -> pd.DataFrame:
-        match, time = (traits[name].to_numpy()[key.index] for name in ("match", "time"))
-        # Halved, so that the distance from a missing time does not overflow.
-        columns = {"row": key.index, "match": match, "time": time.view(np.int64) // 2}
-        return pd.DataFrame(columns | {"key": key.to_numpy()})
-
-    ours, theirs = map(keyed, (old, new), is_free)
-    if not (is_shared := ours.isin(theirs)).any():
-        return None
-    return table(old, ours[is_shared]), table(new, theirs[theirs.isin(ours)])
+def _in_turn(traits: pd.DataFrame, key: pd.Series) -> pd.DataFrame:
+    """In order of time. Matches that are alike in key and time are numbered, so that they pair in turn."""
+    match, time = (traits[name].to_numpy()[key.index] for name in ("match", "time"))
+    # Halved, so that the distance from a missing time does not overflow.
+    columns = {"row": key.index, "match": match, "key": key.to_numpy(), "time": time.view(np.int64) // 2}
+    rows = pd.DataFrame(columns).drop_duplicates(["key", "match"])
+    alike = rows.groupby(["key", "time"], sort=False)
+    rows = rows.assign(turn=alike.cumcount(), is_alone=alike["row"].transform("size") == 1)
+    return rows.sort_values("time", kind="stable")
 
 
 def _nearest(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
-    """For each new row, the old one with its key that is nearest in time. Rows alike in both go in turn."""
-
-    def in_turn(rows: pd.DataFrame) -> pd.DataFrame:
-        rows = rows.drop_duplicates(["key", "match"])
-        alike = rows.groupby(["key", "time"], sort=False)
-        rows = rows.assign(turn=alike.cumcount(), is_alone=alike["row"].transform("size") == 1)
-        return rows.sort_values("time", kind="stable")
-
-    old, new = in_turn(old), in_turn(new)
+    """For each new row, the old one with its key that is nearest in time."""
     both = pd.merge_asof(
         new, old, on="time", by=["key", "turn"], direction="nearest", suffixes=("_new", "_old")
     ).dropna(subset="row_old")
