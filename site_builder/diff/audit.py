@@ -77,11 +77,11 @@ def _result_change(row: Row) -> Row:
 
 
 def result_text(row: Row, when: str) -> str | None:
-    home, away, margin, outcome = (
-        row[f"{field}_{when}"] for field in ("home_score", "away_score", "margin", "outcome")
+    home, away, margin, total, outcome = (
+        row[f"{field}_{when}"] for field in ("home_score", "away_score", "margin", "total", "outcome")
     )
     if np.isnan(outcome):
-        return None
+        return None if np.isnan(total) else f"total {total:g}"
     winner = f.OUTCOMES[int(outcome)]
     score = winner if np.isnan(margin) else f"margin {margin:g}" if np.isnan(home) else f"{home:g}–{away:g}"
     score += " after overtime" * (row[f"overtime_{when}"] == 1)

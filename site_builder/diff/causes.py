@@ -53,7 +53,7 @@ def explain(pairs: pd.DataFrame, before: Games, after: Games) -> Iterator[Explan
 
 def _explain(pairs: pd.DataFrame, old: Scored, new: Scored, key: tuple[str, str]) -> Explanation:
     earlier, later = _per_game(old, pairs["row_before"]), _per_game(new, pairs["row_after"])
-    is_new = (pairs["outcome_before"].isna() & pairs["outcome_after"].notna()).to_numpy()
+    is_new = (pairs["is_played_before"].ne(True) & pairs["is_played_after"].eq(True)).to_numpy()
     # After each step, the games that have taken their later values.
     turned = np.logical_or.accumulate([pairs[cause].to_numpy(bool) for cause in CAUSES])
     steps = dict(zip(CAUSES, turned, strict=True)) | {"other_details": np.ones(len(pairs), bool)}

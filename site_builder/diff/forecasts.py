@@ -48,7 +48,7 @@ def _with_fates(old: pd.DataFrame, new: pd.DataFrame, before: Record, after: Rec
 
     added, removed = pairs["row_before"].isna(), pairs["row_after"].isna()
     in_both = ~(added | removed)
-    was_settled, is_settled = pairs["outcome_before"].notna(), pairs["outcome_after"].notna()
+    was_settled, is_settled = pairs["is_played_before"].eq(True), pairs["is_played_after"].eq(True)
     # The earlier snapshot's own word on kickoff, so that moving a kickoff hides nothing.
     kickoff = pairs["kickoff_before"].fillna(pairs["kickoff_after"])
     # --as-of holds back a forecast with a bare date of issue until that day has ended everywhere.
@@ -64,12 +64,9 @@ def _with_fates(old: pd.DataFrame, new: pd.DataFrame, before: Record, after: Rec
     is_market = pairs["model"] == f.MARKET_MODEL
     changed &= ~(pairs["withheld_before"].eq(True) | pairs["withheld_after"].eq(True))
     # A score added to a bare outcome corrects nothing.
-    corrected = (
-        differ("outcome")
-        | (differ("margin") & pairs["margin_before"].notna())
-        | (differ("home_score") & pairs["home_score_before"].notna())
-        | (differ("overtime") & pairs["p_draw_before"].gt(0))
-    )
+    corrected = differ("overtime") & pairs["p_draw_before"].gt(0)
+    for part in ("outcome", "margin", "total", "home_score"):
+        corrected |= differ(part) & pairs[f"{part}_before"].notna()
     return pairs.assign(
         had_started=had_started,
         has_started=is_settled | (pairs["kickoff_after"].fillna(kickoff) <= after.time),
@@ -99,7 +96,9 @@ def _standing(ledger: pd.DataFrame, games: Games) -> pd.DataFrame:
     is_void = status.isin([f.CANCELLED, f.DECIDED_AFTER_DRAW]) & (f.has_forecast(ledger) | withheld)
     fields = ["match", "match_id", "competition", "model", "home", "away", "home_score", "away_score"]
     table = ledger[[*fields, *f.FORECAST_FIELDS, *f.question_fields(ledger), "first_sealed"]].assign(
+        is_played=f.has_any(ledger, f.RESULT_FIELDS),
         margin=f.margin_of(ledger),
+        total=f.total_of(ledger),
         outcome=ledger["outcome"].fillna(pd.Series(f.outcome_of(ledger), ledger.index)),
         overtime=ledger["overtime"].fillna(0),
         withheld=withheld,

@@ -82,6 +82,13 @@ def _links(history: Sequence[Bundle], primary: Slice, publish_lines: bool) -> It
             owner[what] = was[0] if len(was) == 1 and not is_divided else name
 
 
+def of_every_game(headline: Row) -> Row:
+    """Format 1 kept RMSE, bias and sd(z) only for games above its floor, which are not today's figures."""
+    if headline.get("min_games"):
+        return headline | dict.fromkeys(("rmse", "bias", "sd_z", "n_scored", "min_games"))
+    return headline | {"n_settled": headline.get("n_settled") or headline.get("n_scored"), "n_scored": None}
+
+
 def _finding(finding: Finding, publish_lines: bool) -> Row:
     row = as_row(finding)
     if finding.model == MARKET_MODEL and not publish_lines:

@@ -15,7 +15,7 @@ from site_builder.ingest.read import read_dataset
 from site_builder.project.settings import Scoring, Settings
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset
-from site_builder.sealing.amendment import Drops, parse_amendment, without_dropped
+from site_builder.sealing.amendment import Drops, parse_amendment, without_dropped, without_returned
 from site_builder.sealing.carry.absent_matches import read_beside
 from site_builder.sealing.carry.forecasts import NEVER_COUNTS
 from site_builder.sealing.carry.forward import Carried, carry_forward
@@ -95,11 +95,14 @@ def draft_snapshot(project: Path, request: Request, settings: Settings) -> Draft
     rules = Rules(_now(), bool(as_of), bool(reason), options.timezone, _zone_of(previous))
     time = as_of or _next_minute(rules.now, None if request.is_preview else previous)
     carried = unamended = None
-    if sealed:
+    if sealed and previous:
         if reason:
             unamended = in_order(carry_forward(sealed.dataset, dataset, replace(rules, amend=False))[0])
         dataset, carried = carry_forward(sealed.dataset, dataset, rules)
-        dataset = without_dropped(dataset, drops, settings.scoring)
+        if reason:
+            dataset = without_dropped(dataset, drops, settings.scoring)
+        else:
+            dataset = without_returned(dataset, carried.before, previous.amendments, settings.scoring)
     dataset = in_order(_with_first_sealed(dataset, None if as_of else time))
     free_spent_text()
 
@@ -149,7 +152,9 @@ def _next_minute(now: datetime, previous: Manifest | None) -> datetime:
 def _with_first_sealed(dataset: Dataset, time: datetime | None) -> Dataset:
     """Only a snapshot made at the time is evidence, from the end of its minute, and only before kickoff."""
     ledger = dataset.ledger
-    is_open = ~f.has_any(ledger, f.RESULT_FIELDS) & ~ledger["left_out"].isin(NEVER_COUNTS).to_numpy()
+    # The update to a moved match may prove to be the forecast of a series' next game.
+    may_count = ~ledger["left_out"].isin(NEVER_COUNTS) | ledger.get("was_moved", False)
+    is_open = ~f.has_any(ledger, f.RESULT_FIELDS) & may_count.to_numpy()
     fresh = np.where(is_open, np.datetime64(time + MINUTE if time else "NaT", "us"), f.NO_TIME)
     times = np.fmin(ledger["first_sealed"].to_numpy(), fresh)
     first_sealed = np.where(times <= f.earliest(ledger, "kickoff"), times, f.NO_TIME)

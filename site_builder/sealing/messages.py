@@ -19,6 +19,12 @@ NOTES = {
     "carried": ("sealed forecast", "Carried forward: {} that these files lack."),
     "superseded": ("update", "Left out as superseded: {}. The sealed forecast" + STANDS),
     "details_kept": ("game", "The files change the teams, stage or times of {}. What was sealed" + STANDS),
+    "called_off": ("sealed game", "Postponed or cancelled: {}."),
+    "moved": ("game", "Moved after the sealed kickoff had passed: {}."),
+    "replayed": (
+        "postponed game",
+        "Forecast afresh for a new date: {}. The earlier forecast is kept, unscored.",
+    ),
     "misdated": ("new forecast", "Warning: check the year of {}, dated a year ago."),
     "odds_revised": ("game", "The odds of {} were revised after kickoff. The new odds count."),
 }
@@ -27,7 +33,7 @@ NOTES = {
 def tell(manifest: Manifest, draft: Draft, word: Wording) -> None:
     if manifest.previous:
         log.info(f"Since {manifest.previous.id}: {games_line(manifest.games, word).lower()}.")
-    why = "the snapshot is backdated" if manifest.backdated else "the match has started"
+    why = "the snapshot is backdated" if manifest.backdated else "the sealed kickoff has passed"
     for kind, (noun, note) in NOTES.items():
         if count := manifest.notes.get(kind):
             log.info(note.format(counted(count, noun), why=why))
@@ -52,8 +58,6 @@ def tell(manifest: Manifest, draft: Draft, word: Wording) -> None:
         log.warning(
             f"Amended: {counted(amendment.n_replaced, 'forecast')} replaced and "
             f"{amendment.n_removed:,} removed. History gives the reason, and the figures before and after."
-            + " Take what you dropped out of your files, or the next snapshot adds it again."
-            * bool(draft.drops)
         )
     _warn_of_findings(manifest, word)
     _warn_of_time(draft)

@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from site_builder.project.settings import Scoring
 from site_builder.report.assemble import Report
+from site_builder.report.history import of_every_game
 from site_builder.report.rows import Row, Tables
 from site_builder.site.views import View
 
@@ -175,7 +176,7 @@ def history_rows(report: Report) -> list[Row]:
             "n_findings": link["n_findings"],
         }
         | {"sealing": "backdated" if link["backdated"] else "sealed_live"}
-        | link["headline"]
+        | of_every_game(link["headline"])
         for link in reversed(report["history"])
     ]
 

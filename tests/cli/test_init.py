@@ -65,33 +65,36 @@ def test_make_publish_seals_a_ledger_that_has_grown_and_only_then(project, leagu
 
 
 @needs_tools
-def test_workflow_seals_commits_and_publishes_from_a_shallow_clone(project, league, remote):
+def test_workflow_seals_commits_and_publishes_from_a_shallow_clone(project, league, remote, monkeypatch):
     """Its installing is tested with the wheel, and its request to GitHub goes to a stand-in."""
     steps = yaml.safe_load(Path(".github/workflows/publish.yml").read_bytes())["jobs"]["publish"]["steps"]
     commands = [step["run"] for step in steps if "pip install" not in step.get("run", "pip install")]
     project.write("tools/gh", f'#!/bin/sh\necho "$@" > "{project.folder}/asked"')
     (project.folder / "tools/gh").chmod(0o755)
-    runner = os.environ | {
-        "PATH": f"{project.folder / 'tools'}{os.pathsep}{os.environ['PATH']}",
-        "GITHUB_REPOSITORY": "ada/picks",
-        "GIT_CONFIG_GLOBAL": os.devnull,
-    }
 
-    def workflow(name, commands):
-        folder = project.folder / name
-        run("git", "clone", "--depth=1", (project.folder / "remote.git").as_uri(), folder)
-        for command in commands:
-            run("bash", "-ec", command, cwd=folder, env=runner)
+    def workflow(name):
+        run("git", "clone", "--depth=1", (project.folder / "remote.git").as_uri(), project.folder / name)
+        with monkeypatch.context() as runner:
+            runner.chdir(project.folder / name)
+            runner.setenv("PATH", str(project.folder / "tools"), prepend=os.pathsep)
+            runner.setenv("GITHUB_REPOSITORY", "ada/picks")
+            runner.setenv("GIT_CONFIG_GLOBAL", os.devnull)
+            for command in commands:
+                if command.startswith("site-builder"):
+                    for line in command.splitlines():
+                        project.ok(*line.removeprefix("site-builder").split())
+                else:
+                    run("bash", "-ec", command)
 
     project.write("mine/site.yaml", "ledger: games.csv")
-    project.ok("snapshot", project.folder / project.write("first.csv", league[:20]))
-    project.write("mine/games.csv", league[:30])
-    commit("Forecasts")
-    run("git", "push", "origin", "main")
-    workflow("push", commands)
-    assert published_rows(remote) == 30
-    run("git", "pull", "origin", "main")
-    workflow("quiet-day", [command for command in commands if "snapshot" in command])
-    assert remote("log", "--format=%s", "main").splitlines() == ["Seal a snapshot", "Forecasts"]
+    for games in (20, 30):
+        project.write("mine/games.csv", league[:games])
+        commit("Forecasts")
+        run("git", "push", "origin", "main")
+        workflow(f"push-{games}")
+        assert published_rows(remote) == games
+        run("git", "pull", "origin", "main")
+    workflow("quiet-day")
+    assert remote("log", "--format=%s", "main").splitlines() == ["Seal a snapshot", "Forecasts"] * 2
     assert "repos/ada/picks/pages/builds" in project.read("asked")
     project.ok("verify")

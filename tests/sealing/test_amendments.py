@@ -82,6 +82,18 @@ def test_drop_removes_a_model_competition_or_season(project, drop, left):
         )
 
 
+def test_what_was_dropped_stays_out_though_the_files_keep_it_but_later_games_are_new(project):
+    ledger = games(days=2)
+    both = pd.concat([ledger.assign(model="a"), ledger.assign(model="b", pred_margin=1)])
+    seal_at(project, "2026-03-02T09:00", both[both.index < 3])
+    seal_at(project, "2026-03-02T10:00", both[both.index < 3], "--amend", "A bug", "--drop", "model=b")
+    assert "3 rows that an amendment dropped" in seal_at(project, AFTER, both).err
+    assert (counted().query("model == 'b'")["match_id"].tolist(), kinds()) == (["G3", "G4", "G5"], [])
+    seal_at(project, LATER, both, "--amend", "No bug after all")
+    seal_at(project, LAST, both)
+    assert len(counted()) == 12
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

@@ -1,5 +1,6 @@
 """The daily routine, and changes that must accuse nobody."""
 
+import io
 import json
 
 import numpy as np
@@ -56,10 +57,8 @@ CHANGES = {
 }
 
 
-@pytest.mark.parametrize(
-    ("change", "ids"),
-    [*((change, False) for change in CHANGES), ("every name at once", True), ("new ids", True)],
-)
+@pytest.mark.parametrize("ids", [True, False])
+@pytest.mark.parametrize("change", CHANGES)
 def test_honest_change_is_no_finding_and_keeps_each_forecasts_proof(project, change, ids):
     ledger = games(days=8).drop(columns=["match_id"] * (not ids))
     start_from(project, *((time, known_at(ledger, time)) for time in (BEFORE, MIDWAY)))
@@ -95,7 +94,7 @@ def test_new_names_reach_forecasts_that_the_files_no_longer_hold_and_history_fol
 
 @pytest.mark.parametrize("layout", ["ids", "no ids", "row numbers", "bare dates", "series"])
 def test_file_a_day_with_results_from_a_second_source(project, layout):
-    ledger = games(days=(days := 3 if layout == "series" else 2))
+    ledger = games(days=6)
     if layout == "series":
         ledger[["home", "away"]] = ledger[["home", "away"]].to_numpy()[
             ledger.index // 9 * 9 + ledger.index % 3
@@ -106,16 +105,18 @@ def test_file_a_day_with_results_from_a_second_source(project, layout):
         forecasts["match_id"] = ledger.index % 3
     if layout == "bare dates":
         forecasts["kickoff"] = ledger["kickoff"].dt.date
-    for day in pd.date_range("2026-03-01T09:00", periods=days + 2):
+    for day in pd.date_range("2026-03-01T09:00", periods=8):
         # The results come two days late, and on the last days there is no game to forecast.
         known = results[results["kickoff"].between(day - pd.Timedelta(days=3), day - pd.Timedelta(days=1))]
-        seal_at(
+        run = seal_at(
             project,
             day.isoformat(),
             plays_on(forecasts, day),
             *("--results", project.write("r.csv", known)) * (len(known) > 0),
         )
         assert (kinds(), manifest().get("notes", {}).get("superseded")) == ([], None)
+        joins = [line for line in run.err.splitlines() if "rows join" in line]
+        assert joins == [f"r.csv: {len(known)} of {len(known)} rows join a forecast"] * (len(known) > 0)
     assert scored() == as_scored(ledger)
 
 
@@ -165,6 +166,93 @@ def test_postponed_match_is_not_a_twin(project, days, n_matches):
     seal_at(project, AFTER, replayed)
     assert len(counted()) == n_matches
     assert (as_scored(ledger[:1])[0] in scored()) == (n_matches == 3)
+
+
+HEADER = "date,home,away,pred_margin,actual_margin,status\n"
+FIRST_DAY = HEADER + "2026-03-01,Ash,Beech,1,,\n2026-03-01,Elm,Fir,2,,\n2026-03-01,Oak,Yew,3,,\n"
+OTHERS = "2026-03-01,Elm,Fir,2,5,\n2026-03-01,Oak,Yew,3,6,\n"
+PUT_OFF = f"{HEADER}{OTHERS}2026-03-01,Ash,Beech,1,,postponed\n"
+
+
+def table(text):
+    return pd.read_csv(io.StringIO(text))
+
+
+@pytest.mark.parametrize(
+    ("files", "margin"),
+    [
+        # The log no longer has the old date.
+        (f"{OTHERS}2026-03-02,Beech,Ash,4,9,", -9),
+        # Results have passed the old date by.
+        ("2026-03-08,Beech,Ash,4,9,", -9),
+        # Nothing says that the first leg was not played.
+        ("2026-03-08,Beech,Ash,4,,", None),
+        ("2026-03-16,Beech,Ash,4,,", None),
+    ],
+)
+def test_game_replayed_at_the_other_ground_is_no_twin_and_a_return_leg_is_no_replay(project, files, margin):
+    start_from(project, (BEFORE, table(FIRST_DAY)))
+    seal_at(project, "2026-03-08T23:00", f"{HEADER}{files}\n")
+    between_them = [pair for pair in scored() if pair[0] in (1, 4)]
+    assert (between_them, kinds()) == ([(1, margin)] if margin else [(1, 0), (4, 0)], [])
+
+
+def test_return_leg_taken_for_a_replay_is_set_apart_by_the_first_legs_result(project):
+    start_from(project, (BEFORE, table(FIRST_DAY)))
+    seal_at(project, MIDWAY, f"{HEADER}{OTHERS}2026-03-08,Beech,Ash,4,,\n")
+    seal_at(project, AFTER, f"{HEADER}{OTHERS}2026-03-01,Ash,Beech,1,7,\n2026-03-08,Beech,Ash,4,9,\n")
+    assert ([pair for pair in scored() if abs(pair[0]) in (1, 4)], kinds()) == ([(-4, -9), (1, 7)], [])
+
+
+@pytest.mark.parametrize("ids", [True, False])
+@pytest.mark.parametrize(("played", "expected"), [("2026-03-08", (4, 9)), ("2026-03-01", (1, 9))])
+def test_postponed_game_is_forecast_afresh_unless_it_was_played_after_all(project, ids, played, expected):
+    def log(text):
+        return table(text).pipe(lambda rows: rows.assign(match_id=rows["home"]) if ids else rows)
+
+    afresh = f"{HEADER}{OTHERS}2026-03-08,Ash,Beech,4,,\n"
+    start_from(project, (BEFORE, log(FIRST_DAY)), ("2026-03-02T09:00", log(PUT_OFF)), (MIDWAY, log(afresh)))
+    assert manifest()["totals"] == {"called_off": 1, "replayed": 1}
+    seal_at(project, AFTER, log(f"{HEADER}{OTHERS}{played},Ash,Beech,4,9,\n"))
+    settled = counted().dropna(subset="actual_margin")
+    assert set(zip(settled["pred_margin"], settled["actual_margin"], strict=True)) == {
+        (2, 5),
+        (3, 6),
+        expected,
+    }
+    assert (settled["first_sealed"].notna().all(), kinds()) == (True, [])
+
+
+@pytest.mark.parametrize(
+    ("row", "margin"), [("2026-03-08,Beech,Ash,4,9,", -9), ("2026-03-04,Ash,Beech,4,,", 0)]
+)
+def test_postponed_game_is_not_forecast_afresh_once_its_new_date_has_come(project, row, margin):
+    start_from(project, (BEFORE, table(FIRST_DAY)), ("2026-03-02T09:00", table(PUT_OFF)))
+    seal_at(project, "2026-03-08T23:00", f"{HEADER}{row}\n")
+    assert scored() == [(1, margin), (2, 5), (3, 6)]
+
+
+def test_result_against_a_late_replacement_settles_nothing_until_the_name_proves_the_same(project):
+    ledger = games(days=2).drop(columns="match_id")
+    seal_at(project, BEFORE, known_at(ledger, BEFORE)[:3])
+    results = ledger[["kickoff", "home", "away", *SCORES]][:3].replace({"Ash Town": "Rovers"})
+    files = known_at(ledger, BEFORE)[3:], "--results", project.write("r.csv", results)
+    seal_at(project, "2026-03-02T09:00", *files)
+    assert counted()["home_score"].count() == 2
+    project.write("site.yaml", "aliases: {Rovers: Ash Town}")
+    seal_at(project, "2026-03-02T10:00", *files)
+    assert counted()["home_score"].count() == 3
+    assert len(load_bundle(latest(), Reading()).dataset.ledger) == 6
+
+
+def test_total_alone_settles_a_sealed_forecast_and_its_correction_is_named(project):
+    row = "date,home,away,pred_total,actual_total\n2026-03-01,Ash,Beech,140,{}\n"
+    seal_at(project, BEFORE, row.format(""))
+    assert "1 game newly settled" in seal_at(project, MIDWAY, row.format(151)).err
+    seal_at(project, AFTER, row.format(115))
+    assert [(found["before"], found["after"]) for found in manifest()["findings"]] == [
+        ("total 151", "total 115")
+    ]
 
 
 def test_second_game_of_a_double_header_and_the_womens_game_are_other_matches(project):
@@ -230,13 +318,15 @@ def test_playoff_games_whose_results_come_together_later_are_not_one_game_postpo
 
 @pytest.mark.parametrize("results_apart", [False, True])
 def test_series_that_opens_the_record_is_set_apart_once_its_results_come(project, results_apart):
-    ledger = pd.DataFrame({"kickoff": [f"2026-03-0{day}" for day in (1, 3, 5)], "home": "Ash", "away": "Fir"})
+    ledger = pd.DataFrame({"kickoff": [f"2026-03-0{day}" for day in (1, 4, 7)], "home": "Ash", "away": "Fir"})
     ledger = ledger.assign(pred_margin=[2, 4, 6], home_score=[78, 66, 71], away_score=70)
     for game, day in enumerate(ledger["kickoff"]):
-        seal_at(project, f"{day}T09:00", today := ledger[game : game + 1].drop(columns=SCORES))
+        eve = pd.Timestamp(day) - pd.Timedelta(hours=15)
+        seal_at(project, eve.isoformat(), today := ledger[game : game + 1].drop(columns=SCORES))
     results = "--results", project.write("r.csv", ledger.drop(columns="pred_margin"))
     seal_at(project, AFTER, *((today, *results) if results_apart else (ledger,)))
     assert (scored(), kinds()) == (as_scored(ledger), [])
+    assert counted()["first_sealed"].notna().all()
     assert json.loads(project.run("diff", "--json").out)["n_findings"] == 0
 
 

@@ -1,13 +1,15 @@
 """Reading today's files so that their results and odds also reach the sealed matches that they lack."""
 
 import logging
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 import numpy as np
 import pandas as pd
 
 from site_builder.errors import InputError, quietly
 from site_builder.ingest.files import FORECASTS, ODDS, RESULTS, File, Sources, read_forecast_files
+from site_builder.ingest.matching import unjoined
 from site_builder.ingest.matching.assemble import assemble
 from site_builder.ingest.read import read_checked
 from site_builder.project.settings import Reading
@@ -22,46 +24,64 @@ from site_builder.stats import Bools
 log = logging.getLogger(__name__)
 
 FEW_OF_THEM = 0.05
-FIXTURE = (
-    "match_id",
-    "competition",
-    "season",
-    "kickoff",
-    "kickoff_is_date",
-    "neutral",
-    "home",
-    "away",
-    "model",
-)
+FIXTURE = (*f.MATCH_KEYS, "kickoff_is_date", "season", "neutral", "model")
 
 
 def read_beside(sealed: Dataset, sources: Sources, options: Reading, amend: bool) -> Dataset:
     """A row that stands for a sealed match has no forecast, and has that match's number in `sealed_match`."""
     is_market = not f.has_any(sealed.ledger, (*f.FORECAST_FIELDS, *f.question_fields(sealed.ledger))).any()
     matches = one_row_a_match(sealed.ledger)
-    absent = matches[~matches["left_out"].isin([f.NOT_FORECAST, f.UNREADABLE])]
-    try:
-        files, today = read_checked(sources, options) if amend else _read_over(sealed, sources, options)
-    except InputError:
-        if not (files := _day_off(sources, options)):
-            raise
-    else:
-        if all(file.holds == FORECASTS for file in files):
-            return today
-        if is_market or any(file.holds == FORECASTS for file in files):
-            absent = _absent(sealed, today, absent["match"])
-        if absent.empty:
-            return today
+    is_wanted = ~matches["left_out"].isin([f.NOT_FORECAST, f.UNREADABLE])
+    with _held_back(unjoined.log) as joins:
+        try:
+            files, today = read_checked(sources, options) if amend else _read_over(sealed, sources, options)
+        except InputError:
+            if not (files := _day_off(sources, options)):
+                raise
+            absent = matches[is_wanted]
+        else:
+            holds_forecasts = [file.holds == FORECASTS for file in files]
+            if all(holds_forecasts):
+                return today
+            if is_market or any(holds_forecasts):
+                absent = _absent(sealed, today, matches["match"][is_wanted])
+            else:
+                absent = matches[is_wanted]
+            if absent.empty:
+                return today
+        # Without the sealed matches, what joined and what did not is only half the story.
+        joins.clear()
     fixtures = _as_file(absent, files[0], RESULTS if is_market else FORECASTS)
-    with quietly():
-        today = assemble([*files, fixtures], options)
-    is_waiting = today.ledger[SEALED_MATCH].isin(absent["match"][~f.has_any(absent, f.RESULT_FIELDS)])
-    if is_waiting.any():
-        settled = f.has_any(today.ledger[is_waiting], f.RESULT_FIELDS).sum()
-        log.info(
-            f"Results were found for {settled:,} of {is_waiting.sum():,} sealed matches that awaited one."
-        )
-    return today
+    with _hearing_only(unjoined.log):
+        return assemble([*files, fixtures], options)
+
+
+@contextmanager
+def _held_back(logger: logging.Logger) -> Iterator[list[logging.LogRecord]]:
+    """Its notes are printed at the end, unless they have been taken from the list."""
+    held: list[logging.LogRecord] = []
+
+    def hold(record: logging.LogRecord) -> bool:
+        held.append(record)
+        return False
+
+    logger.addFilter(hold)
+    try:
+        yield held
+    finally:
+        logger.removeFilter(hold)
+        for record in held:
+            logger.handle(record)
+
+
+@contextmanager
+def _hearing_only(logger: logging.Logger) -> Iterator[None]:
+    logger.setLevel(logger.getEffectiveLevel())
+    try:
+        with quietly():
+            yield
+    finally:
+        logger.setLevel(logging.NOTSET)
 
 
 def _read_over(sealed: Dataset, sources: Sources, options: Reading) -> tuple[list[File], Dataset]:
@@ -98,9 +118,7 @@ def _day_off(sources: Sources, options: Reading) -> list[File]:
     # A game with no result in the ledger suggests a column of forecasts that was not recognised.
     if not sources.results and not all(f.has_any(file.rows, f.RESULT_FIELDS).all() for file in games):
         return []
-    log.warning(
-        "Warning: the files hold no forecast, so only their results and odds are added to the record."
-    )
+    log.warning("Note: the files hold no forecast, so only their results and odds are added to the record.")
     return files
 
 
@@ -129,9 +147,8 @@ def _as_file(matches: pd.DataFrame, like: File, holds: str) -> File:
 
 def with_distinct_ids(rows: pd.DataFrame, gives_way: Bools) -> pd.DataFrame:
     """Files may use an id again for another match. The match that gives way has its date added."""
-    matches = (
-        rows.assign(gives_way=gives_way).drop_duplicates("match").sort_values("gives_way", kind="stable")
-    )
+    matches = rows[["match", "competition", "match_id", "kickoff"]].assign(gives_way=gives_way)
+    matches = matches.drop_duplicates("match").sort_values("gives_way", kind="stable")
     ids = matches["match_id"]
     while (is_repeat := pd.concat([matches["competition"], ids], axis=1).duplicated()).any():
         day = matches["kickoff"][is_repeat].dt.strftime("%Y-%m-%d").fillna(matches["match"].astype("str"))

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from site_builder.ingest.matching.days import days_of
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import group_codes
 from site_builder.snapshot.datasets import SEALED_MATCH
@@ -50,7 +51,9 @@ def carried_rows(
     is_update = ~is_old & stands & can_count & ~repeats_sealed
 
     rows["left_out"] = rows["left_out"].mask(is_update, f.SUPERSEDED)
-    rows["first_sealed"] = rows["first_sealed"].mask(repeats_sealed, rows["first_sealed"].to_numpy()[twin])
+    rows["first_sealed"] = rows["first_sealed"].mask(
+        ~is_old & (twin >= 0), rows["first_sealed"].to_numpy()[twin]
+    )
     rows = _with_twins_details(rows, np.where(is_old, twin, -1))
     counts = Counter(
         superseded=int((is_update & (twin < 0)).sum()),
@@ -104,3 +107,14 @@ def without_stand_ins(rows: pd.DataFrame, has_forecasts: bool) -> pd.DataFrame:
     is_extra = rows["left_out"] == f.NOT_FORECAST
     is_needed = ~rows["match"].isin(rows["match"][~is_extra]) & ~rows["match"].duplicated(keep="last")
     return rows[~is_extra | is_needed].reset_index(drop=True)
+
+
+def without_spare_results(rows: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+    """A result that was sealed as another game's, under a name since learned, has now joined its forecast."""
+    is_other = rows["left_out"] == f.NOT_FORECAST
+    if not is_other.any():
+        return rows
+    game = group_codes(
+        rows.assign(day=days_of(rows)), ["competition", "day", "home", "away", *f.RESULT_FIELDS]
+    )
+    return rows[~(is_other & np.isin(game, game[~is_other]) & ~rows["match"].isin(new["match"]))]

@@ -11,7 +11,7 @@ from site_builder.ingest.matching.join import turned
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset
 from site_builder.sealing.carry.absent_matches import with_distinct_ids
-from site_builder.sealing.carry.forecasts import carried_rows, without_stand_ins
+from site_builder.sealing.carry.forecasts import carried_rows, without_spare_results, without_stand_ins
 from site_builder.sealing.carry.match_facts import Rules, has_started, with_agreed_facts
 from site_builder.sealing.carry.numbering import record_numbers
 from site_builder.sealing.carry.quotes import carried_quotes
@@ -47,7 +47,7 @@ def carry_forward(sealed: Dataset, today: Dataset, rules: Rules) -> tuple[Datase
     """The new record is in no order. Its `sealed_match` is each row's match in `before`, or −1."""
     sealed, today = comparable(_with_learned_names(sealed, today.learned_names), today)
     old = with_series_apart(sealed.ledger, today.ledger)
-    number, is_spare = record_numbers(old, today.ledger, rules)
+    number, is_spare, n_replayed = record_numbers(old, today.ledger, rules)
     new, new_quotes = (table.assign(match=number[table["match"]]) for table in (today.ledger, today.quotes))
     new = new[~is_spare].reset_index(drop=True)
     # The last place serves the quotes that join no match.
@@ -73,7 +73,8 @@ def carry_forward(sealed: Dataset, today: Dataset, rules: Rules) -> tuple[Datase
     tried = with_quotes_joined(replace(today, quotes=old_quotes.assign(match=-1)), is_loose).quotes
     old_quotes = tried.assign(match=np.where(is_loose, number[tried["match"]], old_quotes["match"]))
     quotes, of_quotes = carried_quotes(old_quotes, new_quotes, started, rules.zone_changed)
-    carried = Carried(before, started, untouched, renames, possible_renames(old, new), counts + of_quotes)
+    counts += of_quotes + Counter(replayed=n_replayed)
+    carried = Carried(before, started, untouched, renames, possible_renames(old, new), counts)
     return replace(today, ledger=rows, quotes=quotes), carried
 
 
@@ -93,6 +94,7 @@ def _merged(
     rows, counts = carried_rows(ours, theirs, locked[busy], rules.amend)
     rows = without_stand_ins(rows, has_forecasts=any(f.has_forecast(ledger).any() for ledger in (old, new)))
     rows, of_facts = with_agreed_facts(rows, ours, theirs, started[busy], locked[busy], rules.zone_changed)
+    rows = without_spare_results(rows, theirs)
     is_kept = untouched[old["match"]]
     counts += of_facts + Counter(carried=int((is_kept & ~old["match"].isin(new["match"])).sum()))
     return _stacked(old, is_kept, rows.assign(match=busy[rows["match"]])), counts

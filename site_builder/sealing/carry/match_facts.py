@@ -11,7 +11,7 @@ from pandas.api.extensions import ExtensionArray
 
 from site_builder.schema import fields as f
 from site_builder.snapshot.datasets import SEALED_MATCH
-from site_builder.stats import Bools
+from site_builder.stats import Bools, Ints
 
 # These sort games into tables, so one that is first given after the game is counted on History.
 SORTING = ("season", "stage", *f.GAMES_PLAYED_FIELDS)
@@ -137,24 +137,24 @@ def _facts(ledger: pd.DataFrame, size: int) -> pd.DataFrame:
 
 
 def _results_differ(was: pd.DataFrame, now: pd.DataFrame) -> Bools:
-    return np.asarray(
-        (np.abs(f.outcome_of(was) - f.outcome_of(now)) > 0)
-        | (np.abs(f.margin_of(was) - f.margin_of(now)) > 0)
-    )
+    gaps = [np.abs(of(was) - of(now)) for of in (f.outcome_of, f.margin_of, f.total_of)]
+    return np.asarray(np.fmax.reduce(gaps) > 0)
 
 
 def _takes_result(was: pd.DataFrame, now: pd.DataFrame, locked: Bools) -> Bools:
     """A result may be given or corrected. It may not be withdrawn, called void or stated less exactly."""
-
-    def exactness(facts: pd.DataFrame) -> np.ndarray:
-        known = (facts["home_score"].to_numpy(), f.margin_of(facts), f.outcome_of(facts))
-        return np.asarray((~np.isnan(known)).sum(axis=0))
-
-    had_result = (exactness(was) > 0) & was["void"].isna().to_numpy()
-    is_void = (now["void"].notna() | (now["called_off"].notna() & (exactness(now) == 0))).to_numpy()
-    is_given = (exactness(now) > 0) & ((exactness(now) >= exactness(was)) | _results_differ(was, now))
-    is_rescheduled = (exactness(was) == 0) & (now["kickoff"] > was["kickoff"]).to_numpy()
+    was_exact, is_exact = _exactness(was), _exactness(now)
+    had_result = (was_exact > 0) & was["void"].isna().to_numpy()
+    is_void = (now["void"].notna() | (now["called_off"].notna() & (is_exact == 0))).to_numpy()
+    is_given = (is_exact > 0) & ((is_exact >= was_exact) | _results_differ(was, now))
+    is_rescheduled = (was_exact == 0) & (now["kickoff"] > was["kickoff"]).to_numpy()
     return np.asarray(np.where(is_void, ~had_result | ~locked, is_given | is_rescheduled))
+
+
+def _exactness(facts: pd.DataFrame) -> Ints:
+    """How much of each result is known."""
+    parts = [of(facts) for of in (f.outcome_of, f.margin_of, f.total_of)]
+    return np.asarray((~np.isnan([*parts, facts["home_score"]])).sum(axis=0))
 
 
 def _left_out(rows: pd.DataFrame, void: np.ndarray, in_both: Bools) -> pd.Series:

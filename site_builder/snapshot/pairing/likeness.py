@@ -22,12 +22,8 @@ def forecast_codes(*ledgers: pd.DataFrame) -> list[Ints]:
     """For each ledger's rows: equal where the forecasts are, and `UNKNOWN` where there is none."""
     fields = (*f.FORECAST_FIELDS, *f.question_fields(ledgers[0]))
     used = [name for name in fields if any(ledger[name].notna().any() for ledger in ledgers)] or fields[:1]
-    return [
-        np.where(
-            f.has_any(rows, fields), codes_of(rows[name].to_numpy().round(DIGITS) for name in used), UNKNOWN
-        )
-        for rows in ledgers
-    ]
+    codes = (codes_of(rows[name].to_numpy().round(DIGITS) for name in used) for rows in ledgers)
+    return [np.where(f.has_any(rows, fields), own, UNKNOWN) for rows, own in zip(ledgers, codes, strict=True)]
 
 
 def codes_of(columns: Iterable[np.ndarray]) -> Ints:
@@ -45,13 +41,16 @@ def traits_of(before: pd.DataFrame, after: pd.DataFrame) -> Iterator[pd.DataFram
     """Each ledger's rows as numbers that are equal where the rows agree."""
     ledgers = before, after
     ids = pd.factorize(pd.concat(rows["match_id"].where(rows["id_given"]) for rows in ledgers))[0]
-    for rows, own_ids, forecast in zip(
-        ledgers, np.split(ids, [len(before)]), forecast_codes(*ledgers), strict=True
-    ):
+    ids_of_each = np.split(ids, [len(before)])
+    for rows, own_ids, forecast in zip(ledgers, ids_of_each, forecast_codes(*ledgers), strict=True):
         home, away = (rows[side].cat.codes.to_numpy() for side in ("home", "away"))
         # Either way round, so that turning a match about does not disguise it.
         teams = np.minimum(home, away), np.maximum(home, away)
-        margin, outcome = f.margin_of(rows), f.outcome_of(rows)
+        result = {
+            "margin": f.margin_of(rows),
+            "outcome": f.outcome_of(rows),
+            "total": rows["actual_total"].to_numpy(),
+        }
         columns = {
             "match": rows["match"],
             "is_called_off": rows["called_off"].notna(),
@@ -67,11 +66,9 @@ def traits_of(before: pd.DataFrame, after: pd.DataFrame) -> Iterator[pd.DataFram
             "away": away,
             "teams": np.where(teams[0] == UNKNOWN, UNKNOWN, codes_of(teams)),
             "forecast": forecast,
-            "margin": margin,
-            "outcome": outcome,
-            "result": np.where(np.isnan(outcome), UNKNOWN, codes_of([margin, outcome])),
+            "result": np.where(f.has_any(rows, f.RESULT_FIELDS), codes_of(result.values()), UNKNOWN),
         }
-        yield pd.DataFrame(columns, copy=False)
+        yield pd.DataFrame(columns | result, copy=False)
 
 
 class Likeness:
@@ -95,9 +92,10 @@ class Likeness:
         self.shares_a_team = same("teams") | same("home") | same("away")
         self.same_forecast = same("forecast")
 
-        differs = (was["outcome"] != now["outcome"]) | (np.abs(was["margin"] - now["margin"]) > 0)
-        self.results_differ: Bools = both("result") & differs
-        self.same_result: Bools = both("result") & ~differs
+        gaps = [np.abs(was[part] - now[part]) for part in ("margin", "outcome", "total")]
+        self.results_differ: Bools = np.fmax.reduce(gaps) > 0
+        self.same_result: Bools = both("result") & ~self.results_differ
+        self.was_called_off: Bools = was["is_called_off"]
         self.was_open: Bools = was["result"] == UNKNOWN
         self.is_open: Bools = now["result"] == UNKNOWN
 
@@ -107,9 +105,8 @@ class Likeness:
         self.both_timed: Bools = ~was["is_date"] & ~now["is_date"]
         self.same_time: Bools = np.where(self.both_timed, self.gap < f.SAME_KICKOFF.to_numpy(), same_day)
         # No further apart than another time zone would put them.
-        self.same_but_for_zone: Bools = (
-            self.gap <= np.where(was["is_date"] == now["is_date"], 14, 32) * f.HOUR
-        )
+        hours = np.where(was["is_date"] == now["is_date"], 14, 32)
+        self.same_but_for_zone: Bools = self.gap <= hours * f.HOUR
         self.is_double_header: Bools = both("number") & ~same("number") & same_day
 
 
@@ -167,6 +164,16 @@ def is_rescheduled(pair: Likeness, in_series: Bools | bool) -> Bools:
     is_next_day = pair.is_open & (pair.gap <= 1.5 * DAY) & ~pair.same_but_for_zone
     stands_alone: Bools = np.logical_not(in_series) & (is_next_day.sum() < MANY)
     return is_recent(pair) & (pair.is_covered | (stands_alone & ~(pair.ids_differ & pair.is_open)))
+
+
+def is_played_after_all(pair: Likeness) -> Bools:
+    """A game that was called off, back at its own date. It is not the replay, whatever its id or forecast."""
+    return pair.was_called_off & pair.same_but_for_zone & ~pair.ids_differ
+
+
+def is_moved_and_turned(pair: Likeness) -> Bools:
+    """The same teams under a new date, at the other's ground."""
+    return np.asarray((pair.gap <= RESCHEDULED_WITHIN) & ~pair.ids_differ)
 
 
 def is_recent(pair: Likeness) -> Bools:

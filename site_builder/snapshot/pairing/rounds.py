@@ -16,6 +16,8 @@ from site_builder.snapshot.pairing.likeness import (
     UNKNOWN,
     Likeness,
     codes_of,
+    is_moved_and_turned,
+    is_played_after_all,
     is_recent,
     is_rescheduled,
     is_same,
@@ -56,6 +58,8 @@ def pair_matches(
     # A row that was superseded may turn out to be the other game of a double-header, so it has no say yet.
     for keys in SURE:
         rounds.pair(("competition", *keys), is_same, rounds.old["counts"])
+    if rounds.old["is_called_off"].any():
+        rounds.pair(("competition", "teams"), is_played_after_all)
     for keys in (*SURE, ("teams", "forecast")):
         rounds.pair(keys, is_same_elsewhere)
     rounds.join_competitions(before["competition"].cat.categories.get_indexer([DEFAULT_NAMES["competition"]]))
@@ -73,7 +77,8 @@ def _pair_rescheduled(rounds: "_Rounds", settled_since: Ints, now: np.datetime64
         return
     last_played = pd.concat([old["time"][~is_waiting], new["time"][new["result"] != UNKNOWN]]).max()
     # Even in a series, a game that later results have passed by was not played on its day.
-    rounds.pair((*fixture, "forecast"), is_recent, is_waiting & (old["time"] + DAY < last_played))
+    is_passed_by = is_waiting & (old["time"] + DAY < last_played)
+    rounds.pair((*fixture, "forecast"), is_recent, is_passed_by)
     # One that the results have not yet reached may well have been played, as in a playoff.
     # With no result at all to go by, a game is taken to be put off once, but not twice.
     is_ahead = old["was_moved"] if pd.isna(last_played) else old["time"] - DAY / 2 > last_played
@@ -81,6 +86,11 @@ def _pair_rescheduled(rounds: "_Rounds", settled_since: Ints, now: np.datetime64
     in_series = _plays_series(old) or _plays_series(new)
     rounds.pair(fixture, lambda pair: is_rescheduled(pair, in_series), is_waiting & ~is_unreached)
     rounds.pair(fixture, lambda pair: is_rescheduled(pair, in_series | ~pair.same_forecast), is_waiting)
+    # At the other ground it may be the return leg, so something must show that the first was not played.
+    teams, is_unplayed = ("competition", "teams"), (is_waiting & old["is_called_off"]) | is_passed_by
+    rounds.pair(teams, lambda pair: is_moved_and_turned(pair) & pair.is_covered, is_waiting)
+    if not in_series:
+        rounds.pair(teams, is_moved_and_turned, is_unplayed)
 
 
 def numbered_after(before: pd.DataFrame, partner: Ints) -> Ints:

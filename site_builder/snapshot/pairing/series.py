@@ -6,7 +6,6 @@ import pandas as pd
 from site_builder.schema import fields as f
 from site_builder.snapshot.pairing.likeness import DAY, RESCHEDULED_WITHIN
 
-FIXTURE = ["competition", "home", "away"]
 OF_THE_GAME = ["match_id", "kickoff", "kickoff_is_date"]
 
 
@@ -30,7 +29,15 @@ def with_series_apart(old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
 
 def _first_game(moved: pd.Series, old: pd.DataFrame, new: pd.DataFrame) -> pd.Series | None:
     """A game of its teams that was played shortly before, and that the record lacks. Both must be listed."""
-    sealed, listed = (rows[(rows[FIXTURE] == moved[FIXTURE]).all(axis=1)] for rows in (old, new))
+    teams = [moved["home"], moved["away"]]
+    sealed, listed = (
+        rows[
+            (rows["competition"] == moved["competition"])
+            & rows["home"].isin(teams)
+            & rows["away"].isin(teams)
+        ]
+        for rows in (old, new)
+    )
 
     def is_near(times: pd.Series) -> np.ndarray:
         gaps = np.abs(listed["kickoff"].to_numpy()[:, None] - times.to_numpy())
