@@ -3,12 +3,13 @@
 Both are slow to start and hold the GIL, so only as processes can they start together, beside the build.
 """
 
-import json
 import subprocess
 from collections.abc import Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import Self
+
+import msgspec
 
 from site_builder.charts import RECIPES, Rows, inputs
 from site_builder.project import helper_process
@@ -27,7 +28,7 @@ class Studio:
         self._requests, self._answers = self._first.stdin, self._last.stdout
         # A thread each way, so that neither side waits on a full pipe.
         self._writer, self._reader = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._drawn: dict[str, Future[str]] = {}
+        self._drawn: dict[bytes, Future[str]] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -43,7 +44,7 @@ class Studio:
     def draw(self, name: str, tables: Mapping[str, Rows]) -> Future[str] | None:
         if (given := inputs(name, tables)) is None:
             return None
-        request = json.dumps([name, given])
+        request = msgspec.json.encode([name, given])
         if request not in self._drawn:
             self._writer.submit(self._send, request)
             self._drawn[request] = self._reader.submit(self._receive)
@@ -54,11 +55,11 @@ class Studio:
         for name in RECIPES:
             self.draw(name, tables)
 
-    def _send(self, request: str) -> None:
-        self._requests.write(request.encode() + b"\n")
+    def _send(self, request: bytes) -> None:
+        self._requests.write(request + b"\n")
         self._requests.flush()
 
     def _receive(self) -> str:
         if not (line := self._answers.readline()):
             raise OSError("the process that draws the charts has stopped")
-        return str(json.loads(line))
+        return msgspec.json.decode(line, type=str)

@@ -13,7 +13,7 @@ def work(stage: str) -> None:
     module.warm_up()
     gc.freeze()
     gc.enable()
-    with suppress(BrokenPipeError, json.JSONDecodeError):
-        for request in sys.stdin:
+    with suppress(BrokenPipeError, json.JSONDecodeError, UnicodeDecodeError):
+        for request in sys.stdin.buffer:
             sys.stdout.write(json.dumps(module.answer(*json.loads(request))) + "\n")
             sys.stdout.flush()

@@ -1,5 +1,6 @@
 """The command line. A command's module is imported only to run it, since imports are most of its time."""
 
+import ctypes
 import gc
 import logging
 import os
@@ -14,6 +15,8 @@ from site_builder.errors import InputError
 
 PROJECT = Path()
 DONE, FOUND_SOMETHING, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+# From glibc's malloc.h.
+M_TRIM_THRESHOLD, M_MMAP_THRESHOLD = -1, -3
 
 log = logging.getLogger("site_builder")
 
@@ -24,6 +27,7 @@ def run() -> None:
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     # Arrow's own pool keeps what it frees from NumPy, which costs a large build over 100 MiB.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    _keep_freed_memory()
     # Importing makes many objects and no garbage.
     gc.set_threshold(1_000_000)
     # Being told to stop cleans up as Ctrl-C does.
@@ -32,6 +36,13 @@ def run() -> None:
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     # Everything is written by now, and tearing down pandas would take a tenth of a build.
     os._exit(main())
+
+
+def _keep_freed_memory() -> None:
+    """By default glibc gives each large array back to the system, and the next one pays to get it again."""
+    if sys.platform == "linux" and hasattr(libc := ctypes.CDLL(None), "mallopt"):
+        libc.mallopt(M_MMAP_THRESHOLD, 2**25)
+        libc.mallopt(M_TRIM_THRESHOLD, 2**28)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

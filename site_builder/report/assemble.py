@@ -8,6 +8,7 @@ from dataclasses import asdict
 from itertools import chain
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from site_builder import __version__
@@ -159,7 +160,7 @@ def _of_competitions(
 
 
 def report_json(report: Report) -> str:
-    return json.dumps(report, ensure_ascii=False, allow_nan=False) + "\n"
+    return msgspec.json.encode(report).decode() + "\n"
 
 
 def _log_accounts(games: Games, tables: Tables) -> None:

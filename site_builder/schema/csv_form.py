@@ -43,7 +43,9 @@ def csv_blocks(table: pd.DataFrame, fields: Sequence[str]) -> Iterator[bytes]:
     yield header.getvalue().encode()
     for start in range(0, len(table), BATCH_ROWS):
         rows = table[start : start + BATCH_ROWS]
-        batch = pa.table({field: _column(rows, field) for field in filled})
+        columns = (_column(rows, field) for field in filled)
+        # Numbers that are text already would be quoted with the rest.
+        batch = pa.table(list(columns if needs_quotes else map(_printed, columns)), filled)
         # Arrow's writer emits stray memory for text whose first chunk is empty, so each is made one chunk.
         pyarrow.csv.write_csv(batch.combine_chunks(), block := pa.BufferOutputStream(), options)
         yield block.getvalue().to_pybytes()
@@ -58,6 +60,14 @@ def iso_text(times: f.Times, is_date: NDArray[np.bool_]) -> pa.Array:
     return (
         pc.if_else(pa.array(is_date), pc.utf8_slice_codeunits(text, 0, 10), stamp) if is_date.any() else stamp
     )
+
+
+def _printed(values: pa.Array) -> pa.Array:
+    """Printing a fraction is slow, and most are rounded, so each distinct one is printed once."""
+    if values.type != pa.float64():
+        return values
+    coded = values.dictionary_encode()
+    return coded.dictionary.cast(pa.string()).take(coded.indices)
 
 
 def _is_text(column: pd.Series) -> bool:
@@ -166,7 +176,7 @@ def _typed(field: str, column: pa.ChunkedArray) -> dict[str, Any]:
     if field in FLAGS:
         return {field: column.fill_null(False).to_numpy()}
     if field in PLAIN_TEXT:
-        return {field: pd.array(_unguarded(column), dtype="str")}
+        return {field: pd.array(_unguarded(column.combine_chunks()), dtype="str")}
     if column.type != FEW_VALUES:
         return {field: column.to_numpy()}
     coded = column.combine_chunks()

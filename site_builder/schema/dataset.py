@@ -23,10 +23,10 @@ class Dataset:
 
 def one_row_a_match(ledger: pd.DataFrame) -> pd.DataFrame:
     """Row i is match i."""
-    first = np.unique(ledger["match"].to_numpy(), return_index=True)[1]
-    if len(first) == len(ledger) and (first[1:] > first[:-1]).all():
+    match = ledger["match"].to_numpy()
+    if (match[1:] > match[:-1]).all():
         return ledger
-    return ledger.take(first).reset_index(drop=True)
+    return ledger.take(np.unique(match, return_index=True)[1]).reset_index(drop=True)
 
 
 def group_codes(table: pd.DataFrame, keys: list[str]) -> Ints:

@@ -72,12 +72,12 @@ HOUR = np.timedelta64(1, "h")
 
 def group_fields(table: pd.DataFrame) -> list[str]:
     """Each is a category of text, and belongs to its row: a model's version is one."""
-    return sorted(name for name in table.columns if name.startswith(GROUP_PREFIX))
+    return sorted(name for name in table.columns.tolist() if name.startswith(GROUP_PREFIX))
 
 
 def question_fields(table: pd.DataFrame) -> list[str]:
     """Each is a chance, and is part of its row's forecast."""
-    return sorted(name for name in table.columns if QUESTION_FIELD.fullmatch(name))
+    return sorted(name for name in table.columns.tolist() if QUESTION_FIELD.fullmatch(name))
 
 
 def ledger_fields(table: pd.DataFrame) -> list[str]:

@@ -36,7 +36,7 @@ class Term:
         return " ".join(re.sub(r"\]\([^)]*\)|\\[()]|[\[\]*`]", "", self.plain).split())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Glossary:
     terms: tuple[Term, ...]
     revised: str | None

@@ -118,8 +118,14 @@ def add_links(html: str, glossary: Glossary, glossary_url: str, stash: Stash) ->
     sections = [Section(0, "", "")]
     taken = set(re.findall(r'\bid="([^"]+)"', html))
     parts, position = [], 0
+
+    def linked(body: str) -> str:
+        body, terms = _link_terms(body, glossary, glossary_url, sections[-1].anchor)
+        sections[-1].terms.update(terms)
+        return body
+
     for heading in HEADING.finditer(html):
-        parts.append(_link_terms(html[position : heading.start()], glossary, glossary_url, sections[-1]))
+        parts.append(linked(html[position : heading.start()]))
         level, attributes, inner = heading.groups()
         title = stash.text_of(inner)
         if given := re.search(r'\bid="([^"]+)"', attributes):
@@ -133,21 +139,25 @@ def add_links(html: str, glossary: Glossary, glossary_url: str, stash: Stash) ->
         sections.append(Section(int(level), anchor, title))
         parts.append(f"<h{level}{attributes}>{inner}</h{level}>")
         position = heading.end()
-    parts.append(_link_terms(html[position:], glossary, glossary_url, sections[-1]))
+    parts.append(linked(html[position:]))
     return "".join(parts), sections[1:]
 
 
-def _link_terms(html: str, glossary: Glossary, url: str, section: Section) -> str:
+@lru_cache(maxsize=1024)
+def _link_terms(html: str, glossary: Glossary, url: str, anchor: str) -> tuple[str, frozenset[str]]:
+    """The section with that anchor, and the terms that it now links to."""
+    terms: set[str] = set()
+
     def link(term: Term, text: str) -> str:
-        section.terms.add(term.anchor)
+        terms.add(term.anchor)
         return f'<a class="term" href="{url}#{term.anchor}" data-plain="{escape(term.hint)}">{text}</a>'
 
     def automatic(found: re.Match[str]) -> str:
         term = glossary.find(unescape(found[0]))
-        is_own_entry = term and not url and term.anchor == section.anchor
+        is_own_entry = term and not url and term.anchor == anchor
         return (
             link(term, found[0])
-            if term and term.autolink and not is_own_entry and term.anchor not in section.terms
+            if term and term.autolink and not is_own_entry and term.anchor not in terms
             else found[0]
         )
 
@@ -170,4 +180,4 @@ def _link_terms(html: str, glossary: Glossary, url: str, section: Section) -> st
             for name, text, following in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
                 linked += [named(name, text), glossary.pattern.sub(automatic, following)]
             parts[index] = "".join(linked)
-    return "".join(parts)
+    return "".join(parts), frozenset(terms)

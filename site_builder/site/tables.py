@@ -243,10 +243,9 @@ def _age(hours: float | None) -> str | None:
 
 
 def _small(before: str, text: str | None = None) -> Markup:
-    return Markup(before + "<small>{}</small>").format(text) if text else Markup()
+    return Markup(f"{before}<small>{escape(text)}</small>") if text else Markup()
 
 
 def badge(verdict: object, words: Wording, tone: str | None = None) -> Markup:
-    return Markup('<span class="verdict {}">{}</span>').format(
-        tone or words.tones.get(str(verdict).lower(), "neutral"), words(verdict)
-    )
+    tone = tone or words.tones.get(str(verdict).lower(), "neutral")
+    return Markup(f'<span class="verdict {tone}">{escape(words(verdict))}</span>')

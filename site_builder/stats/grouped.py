@@ -101,4 +101,5 @@ class Grouping:
         return Grouping(self.codes[known], self.size), known
 
     def _sums(self, terms: Floats) -> Floats:
-        return np.bincount(self._from_zero, terms, self.size + 1)[1:].astype(float)
+        np.add.at(sums := np.zeros(self.size + 1), self._from_zero, np.asarray(terms, float))
+        return sums[1:]

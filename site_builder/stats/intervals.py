@@ -48,15 +48,17 @@ class Pairings:
     def by_team(self, values: Floats | Bools) -> Floats:
         if values.dtype == bool and values.all():
             return self._games_by_team
-        return self._sum_by_team(values)
+        return self._sum_by_team(np.asarray(values, float))
 
     @cached_property
     def _games_by_team(self) -> Floats:
-        return self._sum_by_team(None)
+        return self._sum_by_team(1.0)
 
-    def _sum_by_team(self, values: Floats | Bools | None) -> Floats:
-        home, away = (np.bincount(side, values, self.teams) for side in (self.home, self.away))
-        return np.asarray(home + away, float)
+    def _sum_by_team(self, values: Floats | float) -> Floats:
+        sums = np.zeros(self.teams)
+        for side in (self.home, self.away):
+            np.add.at(sums, side, values)
+        return sums
 
 
 @dataclass(frozen=True)
@@ -87,10 +89,11 @@ def interval(statistic: Statistic, pairings: Pairings, level: float = 0.95) -> I
     variance = max(_variance(statistic.influence, pairings, units), naive) if by_team else naive
     if not by_team:
         sums, units = np.array([term[statistic.present] for term in statistic.terms]), n
-    sums = _grouped(sums)
+    # Halved, because each game is in two teams' sums.
+    sums = _grouped(sums) / (2 if by_team else 1)
     with np.errstate(invalid="ignore", divide="ignore"):
-        # Halved, because each game is in two teams' sums.
-        draws = statistic.from_sums(sums @ _counts(sums.shape[1]) / (2 if by_team else 1))
+        # A term at a time, since a matrix product would first copy all the counts.
+        draws = statistic.from_sums(np.array([term @ _counts(len(term)) for term in sums]))
     deviations = np.sort(draws[np.isfinite(draws)]) - statistic.value
     if len(deviations) < 2 or not (spread := deviations.std()) > 0:
         return Interval(statistic.value, n, statistic.value, statistic.value, 1.0, by_team)

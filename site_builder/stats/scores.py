@@ -11,8 +11,10 @@ from site_builder.stats import Bools, Floats
 
 def observe(outcome: Floats, two_way: Bools) -> Floats:
     """`outcome` is 0, 1 or 2, in the order of the rows, or NaN for a game that has none yet."""
-    half = np.where(np.isnan(outcome), np.nan, 0.5 * ((outcome == 1) & two_way))
-    return np.array([(outcome == 0) + half, (outcome == 1) - 2 * half, (outcome == 2) + half])
+    observed: Floats = (outcome == np.arange(3)[:, None]).astype(float)
+    observed[:, (outcome == 1) & two_way] = np.array([[0.5], [0], [0.5]])
+    observed[:, np.isnan(outcome)] = np.nan
+    return observed
 
 
 def brier(forecast: Floats, observed: Floats, three_way: Bools | bool) -> Floats:
@@ -25,7 +27,9 @@ def brier(forecast: Floats, observed: Floats, three_way: Bools | bool) -> Floats
 
 def brier_realized(forecast: Floats, observed: Floats) -> Floats:
     """(1 − p of what happened)², or (½ − p)² for a two-way tie. Not proper for three outcomes."""
-    return np.asarray((observed * np.square(observed - forecast)).sum(axis=0))
+    return np.asarray(
+        sum(seen * np.square(seen - said) for seen, said in zip(observed, forecast, strict=True))
+    )
 
 
 def log_loss(forecast: Floats, observed: Floats) -> Floats:

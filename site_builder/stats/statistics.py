@@ -43,6 +43,11 @@ def _present(x: Floats) -> tuple[Floats, Bools, int]:
     return x if n == len(x) else np.where(present, x, 0.0), present, n
 
 
+def _less(x: Floats, amount: float, present: Bools) -> Floats:
+    """Taken from the games that are present, which is usually all."""
+    return x - amount if present.all() else x - amount * present
+
+
 def _undefined(present: Bools, value: float = np.nan) -> Statistic:
     return Statistic(value, present, (), lambda sums: sums, lambda: np.zeros(len(present)))
 
@@ -54,7 +59,7 @@ def mean(x: Floats) -> Statistic:
     if not np.isfinite(value):
         return _undefined(present, value)
     return Statistic(
-        value, present, (present, x), lambda sums: sums[1] / sums[0], lambda: (x - value * present) / n
+        value, present, (present, x), lambda sums: sums[1] / sums[0], lambda: _less(x, value, present) / n
     )
 
 
@@ -77,7 +82,7 @@ def sd(x: Floats) -> Statistic:
     x, present, n = _present(x)
     if n < 2:
         return _undefined(present)
-    centred = x - x.sum() / n * present
+    centred = _less(x, x.sum() / n, present)
     squares = centred * centred
     variance = float(squares.sum() / (n - 1))
     if variance == 0:
@@ -87,7 +92,7 @@ def sd(x: Floats) -> Statistic:
         present,
         (present, centred, squares),
         lambda sums: np.sqrt((sums[2] - sums[1] ** 2 / sums[0]) / (sums[0] - 1)),
-        lambda: (squares - variance * present) / (2 * variance**0.5 * n),
+        lambda: _less(squares, variance, present) / (2 * variance**0.5 * n),
     )
 
 

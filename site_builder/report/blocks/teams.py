@@ -34,6 +34,8 @@ class Team(TypedRow, kw_only=True):
     drawn: int
     lost: int
     metric: str
+    # Of its games, those that have the kind of forecast that `metric` needs.
+    n_bias: int
     bias: Interval
     verdict: Verdict
     evidence: Evidence
@@ -69,6 +71,7 @@ def rows(draft: Draft) -> Iterator[TypedRow]:
             drawn=drawn,
             lost=lost,
             metric=lean.metric,
+            n_bias=bias.n,
             bias=NO_INTERVAL if is_hidden else bias,
             verdict=rule.judge_if(bias, sure),
             evidence=sure,

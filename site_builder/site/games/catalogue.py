@@ -39,7 +39,7 @@ class Team:
 
     @property
     def has_few_games(self) -> bool:
-        return self.figures is not None and self.figures["n"] < MIN_GAMES_FOR_VERDICT
+        return self.figures is not None and self.figures["n_bias"] < MIN_GAMES_FOR_VERDICT
 
     def record(self, with_draws: bool) -> str:
         results = ("won", "drawn", "lost") if with_draws else ("won", "lost")
