@@ -34,24 +34,27 @@ def answer(spec: str, points: dict[str, Rows]) -> str:
 
 @cache
 def _compiled(spec: str) -> dict[str, Any]:
+    """Vega that draws the same, with less work."""
     vega = vl_convert.vegalite_to_vega(json.loads(spec))
-    # Measuring text is half of the renderer's time, and text of size 0 is not measured. The page's
-    # style sheet sets the size. The offsets put each baseline where it would have been.
+    _measure_no_text(vega)
+    # A list of rules says first where a missing value would go, and there is none.
+    for channels in (mark["encode"]["update"] for mark in vega["marks"]):
+        channels |= {name: rules[-1] for name, rules in channels.items() if isinstance(rules, list)}
+    return vega
+
+
+def _measure_no_text(vega: dict[str, Any]) -> None:
+    """Measuring is half of the renderer's time, and text of size 0 is not measured.
+
+    The page's style sheet sets the size. The offsets put each baseline where it would have been.
+    """
     config = vega["config"]
     config["axis"] |= {"labelFontSize": 0, "titleFontSize": 0}
     config["axisX"]["labelPadding"] += 8
     config["axisX"]["titleY"] += 9
     config["axisY"] |= {"labelOffset": 3, "titleY": config["axisY"]["titleY"] - 2}
-    for mark in vega["marks"]:
-        channels = mark["encode"]["update"]
-        if mark["type"] == "text":
-            channels |= {
-                "fontSize": {"value": 0},
-                "dy": {"value": channels.get("dy", {}).get("value", 0) + 3},
-            }
-        # A list of rules says first where a missing value would go, and there is none.
-        channels |= {name: rules[-1] for name, rules in channels.items() if isinstance(rules, list)}
-    return vega
+    for text in (mark["encode"]["update"] for mark in vega["marks"] if mark["type"] == "text"):
+        text |= {"fontSize": {"value": 0}, "dy": {"value": text.get("dy", {}).get("value", 0) + 3}}
 
 
 def _tidy(svg: str) -> str:

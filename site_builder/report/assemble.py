@@ -160,7 +160,7 @@ def _of_competitions(
 
 
 def report_json(report: Report) -> str:
-    return msgspec.json.encode(report).decode() + "\n"
+    return msgspec.json.format(msgspec.json.encode(report), indent=0).decode() + "\n"
 
 
 def _log_accounts(games: Games, tables: Tables) -> None:

@@ -3,13 +3,18 @@
 import csv
 import json
 from pathlib import Path
+from unittest.mock import patch
 
 import pandas as pd
 import pytest
+from jinja2 import Environment
 from pages import parse, text_of
 
 from site_builder.charts import RECIPES
 from site_builder.site.assets import DOCUMENTS
+from site_builder.site.compile_ahead import compile_ahead
+from site_builder.site.sources import load_sources
+from site_builder.site.templating import Templates
 
 GAMES = "pred_margin,actual_margin\n3,7\n-2,1\n"
 PRIVATE = [
@@ -119,3 +124,15 @@ def test_a_projects_frame_may_link_to_the_same_page_in_every_view(project):
     project.ok("build", project.write("l.csv", "model,pred_margin,actual_margin\na,3,7\nb,-2,1\n"))
     assert project.read("site/ledger.html").count('ledger.html">A') == 2
     assert project.read("site/games.html").count('games.html">A') == 1
+
+
+def test_templates_compiled_ahead_are_used_only_while_their_text_is_the_same(project):
+    project.write("templates/chart.html", "First {{ 1 + 1 }}")
+    with compile_ahead(Path()) as wait:
+        compiled = wait()
+    sources = load_sources(Path())
+    assert len(compiled) == len(sources.templates)
+    with patch.object(Environment, "compile", side_effect=AssertionError):
+        assert Templates(sources, compiled).html.get_template("chart.html").render() == "First 2"
+    project.write("templates/chart.html", "Second")
+    assert Templates(load_sources(Path()), compiled).html.get_template("chart.html").render() == "Second"
