@@ -195,3 +195,11 @@ def test_one_broken_line_in_a_long_file_is_left_out_and_named(project, name, goo
     tables = json.loads(run.out)["tables"]
     assert (tables["scores"][0]["n"], left_out(tables)) == (150, {"unreadable": 1})
     assert "line 21" in run.err
+
+
+def test_header_that_changes_its_order_part_way_down_stops(project):
+    turned = HEADER.replace("home_score,away_score", "away_score,home_score")
+    message = project.error(
+        "report", project.write("l.csv", CLEAN + turned + "2024-02-01,Ayr,Bath,1,9,2,1\n")
+    )
+    assert "line 5" in message and "another order" in message

@@ -306,3 +306,17 @@ def test_series_whose_scores_repeat_by_chance_keeps_every_game(project):
 
 def test_log_that_repeats_every_row_under_another_id_means_its_ids(project):
     assert forecasts_that_count(project, pd.concat([season()] * 2).assign(match_id=range(240))) == (240, 240)
+
+
+def test_ungraded_row_beside_a_graded_one_is_no_game_to_come_once_later_days_are_settled(project):
+    games = season()
+    rerun = games[10:11].assign(p_home=0.99, home_score=None, away_score=None)
+    ledger = ledger_of(project, pd.concat([games, rerun]))
+    assert ledger.loc[ledger["left_out"].isna(), "p_home"].tolist() == games["p_home"].tolist()
+
+
+@pytest.mark.parametrize("ids", ["index % 10", "home + away"])
+def test_ids_that_are_used_again_get_a_line_that_leaves_them_unread(project, ids):
+    games = season().astype({"home": object, "away": object})
+    project.write("l.csv", games.assign(match_id=games.eval(ids, engine="python")))
+    assert project.error("report", "l.csv").splitlines()[-1].split() == ["--map", "match_id="]

@@ -70,3 +70,7 @@ def test_large_file_keeps_times_as_written_and_what_one_record_alone_has(as_line
     assert read(text, "id", "date") == [(str(n), ONE) for n in range(4000)]
     for key, value in odd.items():
         assert read(text, key)[1001] == (None if str(value) == "nan" else str(value),)
+
+
+def test_key_of_each_record_is_a_column():
+    assert read({"Ash v Elm": FIRST, "Oak v Yew": SECOND}, "key") == [("Ash v Elm",), ("Oak v Yew",)]

@@ -91,7 +91,7 @@ def _find_records(document: Any) -> list[Any]:
     if all(isinstance(value, dict) for value in values):
         if all(key.isdigit() for key in values[0]):
             return [{name: column.get(key) for name, column in document.items()} for key in values[0]]
-        return values
+        return [{"key": key} | value for key, value in document.items()]
     return [document]
 
 

@@ -14,7 +14,7 @@ log = logging.getLogger(__name__)
 
 NOTE = r"^#|^```|\pL.* .*\pL"
 TOTAL = re.compile(r"(grand |season |overall )?(totals?|sum|average|avg|mean|overall):?", re.IGNORECASE)
-UNIT = re.compile(r"[(\[]\D*[)\]]|[-=%$€£]+")
+UNIT = re.compile(r"[(\[]\D*[)\]]|[-=:%$€£]+")
 FOOTER_ROWS = 3
 
 
@@ -29,7 +29,7 @@ def drop_notes(sheet: Sheet) -> Sheet:
         is_lone &= is_empty | as_mask(pc.match_substring_regex(first, NOTE))
     is_note = is_lone & ~is_empty
     if len(columns) > 1:
-        is_note |= _repeats_header(sheet, columns[:2])
+        is_note |= _repeats_header(sheet, columns)
         is_note[_units_and_totals(sheet, columns, first)] = True
     if is_note.any():
         log.info(
@@ -52,9 +52,15 @@ def _where_all(sheet: Sheet, columns: list[int], rows: Bools, value: str | None)
 
 def _repeats_header(sheet: Sheet, columns: list[int]) -> Bools:
     labels = [sheet.header[column].strip() for column in columns]
-    rows = np.full(len(sheet), any(labels))
-    for column, label in zip(columns, labels, strict=True):
+    rows = np.full(len(sheet), any(labels[:2]))
+    for column, label in zip(columns[:2], labels, strict=False):
         rows = _where_all(sheet, [column], rows, label or None)
+    for column in columns[2:] if rows.any() else ():
+        others = pa.array(set(labels) - {sheet.header[column].strip()}, pa.large_string())
+        is_moved = rows & as_mask(pc.is_in(sheet.text(column), others))
+        sheet.reject(
+            is_moved, column, "begins a header in another order. Give the rows below it their own file."
+        )
     return rows
 
 

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import bdtrc
 
+from site_builder.ingest.matching.days import DAY
 from site_builder.ingest.matching.match_facts import reject_pairs
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import group_codes
@@ -39,7 +40,8 @@ def games_of_the_day(log: pd.DataFrame) -> pd.Series:
     has_score = rows["margin"].notna().groupby(game).transform("any")
     game = _split(game, rows["outcome"].mask(has_score), forecast)
     game = _split(game, _twin_results(rows.assign(slot=slot, game=game), log), forecast)
-    _reject_half_played(rows.assign(game=game), int(fixture.max()) + 1)
+    last_result = log["kickoff"][f.has_any(log, f.RESULT_FIELDS)].max()
+    _reject_half_played(rows.assign(game=game), int(fixture.max()) + 1, last_result)
     return (game - game.groupby(rows["fixture"]).transform("min")).reindex(log.index, fill_value=0)
 
 
@@ -99,7 +101,7 @@ def _sessions(rows: pd.DataFrame) -> pd.Series:
     return session.where((twice | ~timed["settled"]).groupby(fixture).transform("any")).reindex(rows.index)
 
 
-def _reject_half_played(rows: pd.DataFrame, fixtures: int) -> None:
+def _reject_half_played(rows: pd.DataFrame, fixtures: int, last_result: pd.Timestamp) -> None:
     """A row with no result, beside another forecast that has one, may be a game still to be played."""
     rows = rows[rows["kickoff_is_date"] & rows["game_number"].isna() & rows["left_out"].isna()]
     rows = rows[f.has_forecast(rows)].reset_index(drop=True)
@@ -113,11 +115,13 @@ def _reject_half_played(rows: pd.DataFrame, fixtures: int) -> None:
     issued = rows["issued_at"].to_numpy()
     would_count = ~(issued < issued[other]) & ~(issued > f.latest(rows, "kickoff"))
     is_unclear = (played.notna() & ~is_copy).to_numpy() & would_count
+    # Once later days have results too, no game of this day is still awaited.
+    is_recent = (rows["kickoff"] + DAY >= last_result).to_numpy()
     if rows["game"][is_unclear].nunique() <= max(MAX_HALF_PLAYED_GAMES, MAX_HALF_PLAYED_SHARE * fixtures):
         reject_pairs(
             rows,
             other,
-            is_unclear,
+            is_unclear & is_recent,
             "is forecast twice, and only one row has a result. If it is one game, give both rows the result. "
             "If it is a double-header, give each game its time of day, game number or id.",
         )

@@ -4,9 +4,11 @@ import numpy as np
 import pandas as pd
 
 from site_builder.errors import MAX_LISTED, InputError, printable, quoted
+from site_builder.ingest.doubt import Doubt
 from site_builder.ingest.matching.days import DAY
 from site_builder.ingest.matching.kickoffs import with_exact_kickoffs
 from site_builder.schema import fields as f
+from site_builder.schema.dataset import group_codes
 from site_builder.stats import Bools, Ints
 
 MATCH_FACTS = (
@@ -95,5 +97,12 @@ def reject_pairs(rows: pd.DataFrame, other: Ints, bad: Bools, problem: str) -> N
         name = f"{row['home']} v {row['away']}" if pd.isna(row["match_id"]) else row["match_id"]
         return f"{where}: match {quoted(name)} {problem}"
 
-    if bad.any():
-        raise InputError(*map(message, np.flatnonzero(bad)[:MAX_LISTED].tolist()), total=int(bad.sum()))
+    if not bad.any():
+        return
+    error = InputError(*map(message, np.flatnonzero(bad)[:MAX_LISTED].tolist()), total=int(bad.sum()))
+    # Each day's file may number its games from 1, or an id may name only the teams.
+    fixtures = pd.Series(group_codes(rows.assign(day=rows["kickoff"].dt.floor("D")), ["day", "home", "away"]))
+    are_other_games = (fixtures != fixtures.to_numpy()[other]) & (
+        rows["home"].array != rows["away"].array.take(other)
+    )
+    raise Doubt(str(error), {"match_id": ""}) if are_other_games[bad].mean() > 0.5 else error
