@@ -73,7 +73,6 @@ def _columns(forecasts: Forecasts, matches: int) -> Forecasts:
 def _rounded_chances(chances: Floats) -> Floats:
     """None is 0, which would make a log-loss infinite; the largest absorbs the rounding."""
     units = np.maximum(np.round(chances * 10**CHANCE_DECIMALS), 1)
-    units[np.arange(len(units)), np.nanargmax(units, axis=1)] += 10**CHANCE_DECIMALS - np.nansum(
-        units, axis=1
-    )
+    shortfall = 10**CHANCE_DECIMALS - np.nansum(units, axis=1)
+    units[np.arange(len(units)), np.nanargmax(units, axis=1)] += shortfall
     return np.asarray(units / 10**CHANCE_DECIMALS)

@@ -122,12 +122,5 @@ def schedule_of(matches: pd.DataFrame, elo_k: Floats) -> Schedule:
         elo_k=elo_k,
     )
     # Sorting on every key makes the output independent of the order of the rows.
-    keys = (
-        schedule.margin,
-        schedule.away_score,
-        schedule.home_score,
-        schedule.competition,
-        schedule.away,
-        schedule.home,
-    )
-    return schedule[np.lexsort((*keys, schedule.slot))]
+    keys = ("margin", "away_score", "home_score", "competition", "away", "home", "slot")
+    return schedule[np.lexsort([getattr(schedule, key) for key in keys])]

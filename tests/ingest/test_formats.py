@@ -103,6 +103,7 @@ def test_short_and_odd_text_is_decoded(text, encoding):
     ("name", "content", "words"),
     [
         ("l.csv", "", "empty"),
+        ("l.db", b"SQLite format 3\0", "Export its table"),
         ("l.csv", HEADER, "only a header"),
         ("l.csv", HEADER + '2024-01-13,"Ayr,Bath,1,9,2,1\n', "line 2: a quote mark"),
         ("l.csv", CLEAN + "2024-01-16,Ayr,Bath,1,5,9,2,1\n", "line 5: there are 8 cells"),
@@ -111,7 +112,7 @@ def test_short_and_odd_text_is_decoded(text, encoding):
         ("l.xlsx", FORMS["typed.xlsx"][:900], "cannot be read"),
         ("l.parquet", FORMS["typed.parquet"][:900], "cannot be read"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_damaged_file_is_refused_with_the_cause(project, name, content, words):
     assert words in project.error("report", project.write(name, content))

@@ -154,3 +154,13 @@ def test_college_games_join_without_their_mascots(project, real_data, first, las
     scores, truth = (table[["home_score", "away_score"]].to_numpy() for table in (found, games))
     is_joined = found["home_score"].notna().to_numpy()
     assert is_joined.mean() >= share and (scores == truth)[is_joined].all()
+
+
+def test_team_that_the_ledger_renames_keeps_its_newer_name(project):
+    games = [(f"2026-01-{day:02}", f"Rival {day}") for day in range(1, 27, 3)]
+    names = ["Kent"] * 6 + ["Kent State"] * 3
+    rows = "".join(f"{day},{name},{rival},0.6\n" for (day, rival), name in zip(games, names, strict=True))
+    results = "".join(f"{day},Kites,{rival},{n}-0\n" for n, (day, rival) in enumerate(games, 1))
+    project.write("l.csv", "date,home,away,p_home\n" + rows)
+    ledger = dataset_of("l.csv", results=[project.write("r.csv", "date,home,away,score\n" + results)]).ledger
+    assert ({*ledger["home"]}, ledger["home_score"].count()) == ({"Kent State"}, 9)

@@ -62,6 +62,7 @@ def read_schedule(document: Node, aliases: Mapping[str, str]) -> Bracket:
     head_to_head = is_euro or starts.year >= FIRST_HEAD_TO_HEAD_WORLD_CUP
     tables = {name: _table(groups[name], by_group[name], head_to_head, entrants) for name in groups}
     grouped = {team for teams in groups.values() for team in teams}
+    first_round = zip(entrants[::2], entrants[1::2], strict=True)
     return Bracket(
         groups=groups,
         seats=_seats(entrants, tables),
@@ -69,11 +70,7 @@ def read_schedule(document: Node, aliases: Mapping[str, str]) -> Bracket:
         ends=max(m.day for m in matches),
         head_to_head=head_to_head,
         winners=winners,
-        drawn=[
-            (a, b)
-            for a, b in zip(entrants[::2], entrants[1::2], strict=True)
-            if a and b and {a, b} <= grouped
-        ],
+        drawn=[(a, b) for a, b in first_round if a and b and {a, b} <= grouped],
     )
 
 

@@ -41,9 +41,8 @@ class Simulation:
         rounds = [self._first_round()]
         while rounds[-1].shape[1] > 1:
             first, second = rounds[-1][:, 0::2], rounds[-1][:, 1::2]
-            rounds.append(
-                np.where(self.random.random(first.shape) < goes_through[first, second], first, second)
-            )
+            first_wins = self.random.random(first.shape) < goes_through[first, second]
+            rounds.append(np.where(first_wins, first, second))
         return rounds
 
     def _first_round(self) -> Ints:
@@ -71,10 +70,8 @@ class Simulation:
         goals = np.full((RUNS, len(group), len(group)), np.nan)
         for (i, team), (j, opponent) in combinations(enumerate(group), 2):
             if (team, opponent) in self.played.goals:
-                goals[:, i, j], goals[:, j, i] = (
-                    self.played.goals[team, opponent],
-                    self.played.goals[opponent, team],
-                )
+                goals[:, i, j] = self.played.goals[team, opponent]
+                goals[:, j, i] = self.played.goals[opponent, team]
             else:
                 goals[:, i, j], goals[:, j, i] = self._scores(self.number[team], self.number[opponent])
         qualified = [team for pair in self.played.drawn for team in pair]
@@ -90,9 +87,8 @@ class Simulation:
         total, margin = match.get("pred_total") or USUAL_TOTAL, match.get("pred_margin", 0.0)
         rates = np.clip([(total + margin) / 2, (total - margin) / 2], MIN_RATE, MAX_RATE)
         goals = np.arange(int(rates.max() + 6 * np.sqrt(rates.max())) + 5)
-        chances = np.outer(
-            *np.exp(xlogy(goals, rates[:, None]) - rates[:, None] - gammaln(goals + 1))
-        ).ravel()
+        poisson = np.exp(xlogy(goals, rates[:, None]) - rates[:, None] - gammaln(goals + 1))
+        chances = np.outer(*poisson).ravel()
         outcome = 1 - np.sign(np.subtract.outer(goals, goals)).ravel()
         wanted = np.array([match["p_home"], match["p_draw"], match["p_away"]])
         chances *= (wanted / np.bincount(outcome, chances))[outcome]

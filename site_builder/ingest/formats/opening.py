@@ -33,6 +33,7 @@ from site_builder.schema.spelling import whole_letters
 log = logging.getLogger(__name__)
 
 PARQUET, WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+DATABASES = (b"SQLite format 3", b"\x80\x04\x95", b"\x80\x05\x95")
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"')
 NOT_ASCII_WORD = re.compile(r"[A-Za-z]{0,20}[^\0-\x7f][^\0-@]{0,20}")
@@ -51,6 +52,10 @@ def read_file(path: Path, known: Collection[str], max_rows: int, encoding: str |
             raw = _load(stream, size, name, max_rows)
         if len(raw) < CHUNK_BYTES and not raw.strip(b'\xef\xbb\xbf \t\r\n"[]{}'):
             return []
+        if raw.startswith(DATABASES):
+            raise InputError(
+                f"{name}: a database or a pickle is not read. Export its table as CSV or Parquet."
+            )
         if raw.startswith(PARQUET):
             from site_builder.ingest.formats.parquet import read_parquet
 

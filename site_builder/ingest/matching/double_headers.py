@@ -77,7 +77,7 @@ def chance_of_one_result(log: pd.DataFrame) -> float:
 
 def chance_of_agreeing(agrees: pd.Series, chance: float) -> float:
     """That at least so many of these pairs agree, if each does with that `chance`."""
-    return float(bdtrc(int(agrees.sum()) - 1, len(agrees), chance))
+    return float(bdtrc(int(agrees.sum()) - 1, len(agrees), chance)) if agrees.any() else 1.0
 
 
 def _split(game: pd.Series, sign: pd.Series, forecast: pd.Series) -> pd.Series:

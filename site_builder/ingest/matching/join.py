@@ -8,12 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from site_builder.ingest.matching.competitions import UNNAMED
-from site_builder.ingest.matching.days import DAY, SCORE, TEAMS, alone_with, days_of, on_one_calendar, pair_up
+from site_builder.ingest.matching.days import DAY, SIDES, TEAMS, days_of, on_one_calendar
+from site_builder.ingest.matching.pairs import SCORE, alone_with, pair_up
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import group_codes
 from site_builder.stats import Bools, Ints
 
-SIDES = ["home", "away"]
 SIDED_FIELDS = (SIDES, SCORE, f.GAMES_PLAYED_FIELDS, ("p_home", "p_away"))
 # Past this share of shared ids that name other games, each file has numbered its own rows.
 MAX_CONTRADICTED_IDS = 0.2
@@ -126,10 +126,8 @@ def _distinct_games(rows: pd.DataFrame) -> tuple[pd.DataFrame, Ints]:
     version = group_codes(rows, [key for key in keys if rows[key].notna().any()])
     versions = rows.take(np.unique(version, return_index=True)[1]).reset_index(drop=True).sort_values(keys)
     change = versions[keys].diff()
-    is_new = change[TEAMS].ne(0).any(axis=1) | (change[["season", "event", "number", *SCORE]].abs() > 0).any(
-        axis=1
-    )
-    is_new |= change["time"] >= f.SAME_KICKOFF
+    is_new = change[TEAMS].ne(0).any(axis=1) | (change["time"] >= f.SAME_KICKOFF)
+    is_new |= (change[["season", "event", "number", *SCORE]].abs() > 0).any(axis=1)
     game = (is_new.cumsum() - 1).sort_index().to_numpy()
     return versions[is_new].reset_index(drop=True), game[version]
 

@@ -8,9 +8,9 @@ import pandas as pd
 from site_builder.errors import InputError, printable
 from site_builder.ingest.doubt import Doubt
 from site_builder.ingest.files import File
-from site_builder.ingest.matching.days import ZONE_SLIP
+from site_builder.ingest.matching.days import ZONE_SLIP, has_time_of_day
 from site_builder.schema import fields as f
-from site_builder.stats import Bools, Ints
+from site_builder.stats import Ints
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ MIN_GAMES, STEADY_SHARE, SAMPLE = 5, 0.8, 2000
 
 def with_exact_kickoffs(ledger: pd.DataFrame, rows: pd.DataFrame, match: Ints) -> pd.DataFrame:
     """A row with a bare date, or none, takes the earliest time that `rows` give for its `match`."""
-    is_vague, is_timed = ~_is_timed(ledger), _is_timed(rows) & (match >= 0)
+    is_vague, is_timed = ~has_time_of_day(ledger), has_time_of_day(rows) & (match >= 0)
     if not (is_vague.any() and is_timed.any()):
         return ledger
     times = rows["kickoff"][is_timed].groupby(match[is_timed]).min().reindex(ledger["match"]).to_numpy()
@@ -43,9 +43,9 @@ def with_exact_kickoffs(ledger: pd.DataFrame, rows: pd.DataFrame, match: Ints) -
 
 def check_zones(file: File, match: Ints, matches: pd.DataFrame, files: list[File], zone: str) -> None:
     """Stop where the rows of `file`, each joined to its `match`, are a steady number of hours from ours."""
-    if not _is_timed(matches).any():
+    if not has_time_of_day(matches).any():
         return
-    joined = np.flatnonzero((match >= 0) & _is_timed(matches)[match] & _is_timed(file.rows))
+    joined = np.flatnonzero((match >= 0) & has_time_of_day(matches)[match] & has_time_of_day(file.rows))
     joined = joined[np.unique(match[joined], return_index=True)[1]]
     ours, theirs = matches["kickoff"].to_numpy()[match[joined]], file.rows["kickoff"].to_numpy()[joined]
     # Summer time may be all the difference, for part of a season.
@@ -79,7 +79,7 @@ def check_quote_times(quotes: pd.DataFrame, matches: pd.DataFrame, files: list[F
     if zone != "UTC" or not is_local.any():
         return
     first = quotes[~quotes["quoted_at_is_date"]].groupby("match")["quoted_at"].min().dropna()
-    first = first[first.index.isin(matches.index[is_local & _is_timed(matches)])]
+    first = first[first.index.isin(matches.index[is_local & has_time_of_day(matches)])]
     kickoff, quoted = matches["kickoff"].to_numpy()[first.index], first.to_numpy()
     is_late = (quoted > kickoff + f.HOUR) & (quoted <= kickoff + ZONE_SLIP)
     if is_late.sum() < max(MIN_GAMES, STEADY_SHARE * len(first)):
@@ -93,10 +93,6 @@ def check_quote_times(quotes: pd.DataFrame, matches: pd.DataFrame, files: list[F
             f"the kickoff, by about {np.median((quoted - kickoff) / f.HOUR):.0f} hours."
         )
         raise _zone_doubt(cause, ledger, in_time.mean().idxmin())
-
-
-def _is_timed(table: pd.DataFrame) -> Bools:
-    return np.asarray(table["kickoff"].notna() & ~table["kickoff_is_date"])
 
 
 def _leads(kickoffs: f.Times, others: f.Times, zone: str) -> pd.DataFrame:

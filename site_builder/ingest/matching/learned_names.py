@@ -70,11 +70,13 @@ def _learn(rows: pd.DataFrame, matches: pd.DataFrame, joined: Joined) -> dict[st
         if pairs.empty:
             break
         # The ledger's spelling is kept. Where it has both, the one that the files share is.
-        has_both = pairs["team"].isin(all_ours["team"])
-        dropped, kept = (
-            pairs["team"].mask(has_both, pairs["twin"]),
-            pairs["twin"].mask(has_both, pairs["team"]),
-        )
+        keeps_team = pairs["team"].isin(all_ours["team"])
+        # Where the files share neither, the team was renamed, and its newer name is kept.
+        last_day = all_ours.groupby("team")["day"].max()
+        is_older = last_day.reindex(pairs["team"]).to_numpy() < last_day.reindex(pairs["twin"]).to_numpy()
+        keeps_team &= ~(is_older & spelling[pairs["team"]].isin(names.values()))
+        dropped = pairs["team"].mask(keeps_team, pairs["twin"])
+        kept = pairs["twin"].mask(keeps_team, pairs["team"])
         names = followed_by(names, dict(zip(spelling[dropped], spelling[kept], strict=True)))
         code = np.arange(len(spelling))
         code[dropped] = kept
@@ -121,11 +123,8 @@ def _is_near(one: pd.DataFrame, other: pd.DataFrame, keys: Sequence[str]) -> Boo
     a_day = 1
     for key in keys:
         size = 1 + int(max(one[key].to_numpy().max(initial=0), other[key].to_numpy().max(initial=0)))
-        ones, others, a_day = (
-            ones * size + one[key].to_numpy(),
-            others * size + other[key].to_numpy(),
-            a_day * size,
-        )
+        ones, others = ones * size + one[key].to_numpy(), others * size + other[key].to_numpy()
+        a_day *= size
     known = pd.Index(pd.unique(others))
     return np.asarray(np.any([known.get_indexer(ones + shift) >= 0 for shift in (-a_day, 0, a_day)], axis=0))
 

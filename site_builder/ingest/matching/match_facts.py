@@ -101,8 +101,7 @@ def reject_pairs(rows: pd.DataFrame, other: Ints, bad: Bools, problem: str) -> N
         return
     error = InputError(*map(message, np.flatnonzero(bad)[:MAX_LISTED].tolist()), total=int(bad.sum()))
     # Each day's file may number its games from 1, or an id may name only the teams.
-    fixtures = pd.Series(group_codes(rows.assign(day=rows["kickoff"].dt.floor("D")), ["day", "home", "away"]))
-    are_other_games = (fixtures != fixtures.to_numpy()[other]) & (
-        rows["home"].array != rows["away"].array.take(other)
-    )
+    fixture = group_codes(rows.assign(day=rows["kickoff"].dt.floor("D")), ["day", "home", "away"])
+    is_turned = rows["home"].array == rows["away"].array.take(other)
+    are_other_games = (fixture != fixture[other]) & ~is_turned
     raise Doubt(str(error), {"match_id": ""}) if are_other_games[bad].mean() > 0.5 else error

@@ -56,11 +56,7 @@ def _day_text(rows: pd.DataFrame) -> pd.Series:
 
 def _numbered(names: pd.Series, ordinal: pd.Series) -> pd.Series:
     later = ordinal[ordinal > 0]
-    return (
-        names.where(ordinal == 0, names[later.index] + " #" + (later + 1).astype("str"))
-        if len(later)
-        else names
-    )
+    return names.mask(ordinal > 0, names[later.index] + " #" + (later + 1).astype("str"))
 
 
 def _by_fixture(rows: pd.DataFrame) -> pd.Series:

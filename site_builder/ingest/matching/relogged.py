@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from site_builder.errors import counted, quoted
-from site_builder.ingest.matching.days import DAY, TEAMS
+from site_builder.ingest.matching.days import DAY, TEAMS, has_time_of_day
 from site_builder.ingest.matching.double_headers import chance_of_agreeing, chance_of_one_result
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import one_row_a_match
@@ -31,19 +31,7 @@ def with_one_id_a_game(ledger: pd.DataFrame) -> pd.DataFrame:
     games = _near_another(matches)
     if games.empty or _is_copied_on_purpose(games, matches):
         return ledger
-    graded = games[~np.isnan(f.lead_of(games)) | ~np.isnan(f.total_of(games))]
-    pairs = _compared(graded)
-    by_id = _agree_beyond_chance(pairs[pairs["same_day"] & pairs["has_id"]], matches)
-    across_days = _agree_beyond_chance(pairs[~pairs["same_day"]], matches, MAX_CHANCE_OF_ONE_RESULT)
-    game = games["match"].copy()
-    game.update(_chained(graded["match"], pd.concat([by_id, across_days])))
-    # Some feeds give both games of a double-header one time, and then their results show it.
-    trusts_times = not (pairs["same_time"] & pairs["differ"]).any()
-    firsts = games[~game.duplicated()]
-    pairs = _compared(firsts)
-    is_linked = ~pairs["differ"] & (pairs["lacks_id"] | (pairs["same_time"] & pairs["has_id"] & trusts_times))
-    game = game.map(_chained(firsts["match"], is_linked).set_axis(firsts["match"]))
-
+    game = _first_of_each(games, chance_of_one_result(matches))
     again = games.assign(game=game)[game.duplicated(keep=False)]
     if again.empty:
         return ledger
@@ -59,6 +47,23 @@ def with_one_id_a_game(ledger: pd.DataFrame) -> pd.DataFrame:
         match_id=ledger["match_id"].mask(is_again, ledger["match"].map(first["match_id"])),
         id_given=ledger["id_given"] | ledger["match"].isin(first.index[first["id_given"]]),
     )
+
+
+def _first_of_each(games: pd.DataFrame, chance: float) -> pd.Series:
+    """For each match, the first that is the same game. Results link them, and then ids and times do."""
+    graded = games[f.has_any(games, f.RESULT_FIELDS)]
+    pairs = _compared(graded)
+    links = [_agree_beyond_chance(pairs[pairs["same_day"] & pairs["has_id"]], chance)]
+    if chance <= MAX_CHANCE_OF_ONE_RESULT:
+        links.append(_agree_beyond_chance(pairs[~pairs["same_day"]], chance))
+    game = games["match"].copy()
+    game.update(_chained(graded["match"], pd.concat(links)))
+    # Some feeds give both games of a double-header one time, and then their results show it.
+    trusts_times = not (pairs["same_time"] & pairs["differ"]).any()
+    firsts = games[~game.duplicated()]
+    pairs = _compared(firsts)
+    is_linked = ~pairs["differ"] & (pairs["lacks_id"] | (pairs["same_time"] & pairs["has_id"] & trusts_times))
+    return game.map(_chained(firsts["match"], is_linked).set_axis(firsts["match"]))
 
 
 def _near_another(matches: pd.DataFrame) -> pd.DataFrame:
@@ -87,7 +92,7 @@ def _compared(games: pd.DataFrame) -> pd.DataFrame:
     before = games.shift()
     gap = games["time"] - before["time"]
     same_day = games["kickoff"].dt.floor("D") == before["kickoff"].dt.floor("D")
-    is_timed = ~games["kickoff_is_date"] & games["kickoff"].notna()
+    is_timed = pd.Series(has_time_of_day(games), games.index)
     both_timed = is_timed & is_timed.shift(fill_value=False)
     is_told_apart = (gap > NEAR) | (same_day & both_timed & (gap >= f.SAME_KICKOFF))
     is_told_apart |= games["number"].fillna(1).clip(lower=1).diff() != 0
@@ -107,14 +112,11 @@ def _compared(games: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(pairs)[(games["pair"] == before["pair"]) & ~is_told_apart]
 
 
-def _agree_beyond_chance(pairs: pd.DataFrame, matches: pd.DataFrame, most: float = 1) -> pd.Series:
+def _agree_beyond_chance(pairs: pd.DataFrame, chance: float) -> pd.Series:
     agrees = pairs["agree"][pairs["agree"] | pairs["differ"]]
-    if not agrees.any():
-        return agrees
-    chance = chance_of_one_result(matches)
     # Different games that agree, as estimated from those that do not.
     are_few = (~agrees).sum() * chance <= MAX_COINCIDENCES * agrees.sum() * (1 - chance)
-    return agrees & (are_few and chance <= most and chance_of_agreeing(agrees, chance) < BEYOND_CHANCE)
+    return agrees & (are_few and chance_of_agreeing(agrees, chance) < BEYOND_CHANCE)
 
 
 def _chained(match: pd.Series, is_linked: pd.Series) -> pd.Series:

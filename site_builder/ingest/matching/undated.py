@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from site_builder.ingest.matching.days import DAY, days_of
+from site_builder.ingest.matching.days import DAY, SIDES, days_of
 
-SIDES = ["home", "away"]
 # A forecast is for a game this soon, and another meeting this close to the issue or the game leaves a doubt.
 SOON, CLOSE = 60 * DAY, 3 * DAY
 
