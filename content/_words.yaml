@@ -95,6 +95,7 @@ plain:
   later: Later games
   # Figures
   rmse: RMSE
+  total_rmse: RMSE of the total
   sd_z: sd(z)
   log_loss: Log-loss
   margin_log_loss: Log-loss of the margin
@@ -110,6 +111,7 @@ plain:
   rps_three_way: Over home, draw and away, divided by 2, from 0 to 1
   crps_convention: Gaussian closed form, in units of the margin
   rmse_convention: In units of the margin
+  total_rmse_convention: Of both sides' scores added together
   base_rate: base rate
   uniform: uniform forecast
   shift_margin: Shift the margin

@@ -15,7 +15,7 @@ Figure = float | str | None
 
 NOTHING = "–"
 MOST_DIGITS = 7
-SCORE_DIGITS = {"rmse": 3, "crps": 3, "mae": 3, "total_mae": 3}
+SCORE_DIGITS = {"rmse": 3, "crps": 3, "mae": 3, "total_mae": 3, "total_rmse": 3}
 MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 

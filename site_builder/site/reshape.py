@@ -36,7 +36,14 @@ def by_metric(scores: Row, three_way: bool) -> list[Row]:
             "score_high": scores.get(f"{metric}_high"),
         }
         | {"convention": f"{metric}_{outcomes if metric in ('brier', 'rps') else 'convention'}"}
-        for metric in ("log_loss", "brier", *["brier_realized", "rps"] * three_way, "crps", "rmse")
+        for metric in (
+            "log_loss",
+            "brier",
+            *["brier_realized", "rps"] * three_way,
+            "crps",
+            "rmse",
+            "total_rmse",
+        )
         if scores[metric] is not None
     ]
 

@@ -191,6 +191,25 @@ def test_a_planted_misjudgement_is_named_and_luck_is_not(project):
     assert "No fault is found" in page_text(site / "teams/club-8.html")
 
 
+def test_a_teams_bias_is_said_to_be_of_the_games_that_have_a_margin(project):
+    days = pd.date_range("2020-01-01", periods=50, freq="D")
+    games = pd.DataFrame({"kickoff": days, "home": "Ash Vale", "away": "Elm Park", "p_home": 0.6})
+    games = games.assign(pred_margin=[3.0] * 35 + [None] * 15, actual_margin=[9, -7, 4, -2, 5] * 10)
+    assert "Over 35 games it put their margin 1.2 points too high" in page_text(
+        build(project, games) / "teams/ash-vale.html"
+    )
+
+
+def test_a_log_of_totals_alone_shows_their_error_and_no_record(project):
+    days = pd.date_range("2020-01-01", periods=40, freq="D")
+    games = pd.DataFrame({"kickoff": days, "home": "Ash Vale", "away": "Elm Park", "pred_total": 44.0})
+    site = build(project, games.assign(actual_total=[43, 51] * 20))
+    # The errors are 1 and −7, whose mean square is 25.
+    assert "5.00" in page_text(site / "index.html") and "5.000" in page_text(site / "ledger.html")
+    assert tables(site / "games.html")["all-teams"] == [["Ash Vale", "−3.0"], ["Elm Park", "−3.0"]]
+    assert "Record" not in page_text(site / "teams/ash-vale.html")
+
+
 def test_another_model_links_to_the_pages_of_its_own_competitions_leader(project):
     rows = [
         f"2025-02-0{day},{competition},{model},A,B,{margin},80,78\n"

@@ -34,6 +34,7 @@ class Scores(TypedRow, kw_only=True):
     mae: float = np.nan
     bias: Interval = NO_INTERVAL
     sd_z: Interval = NO_INTERVAL
+    total_rmse: Interval = NO_INTERVAL
 
 
 @table("baselines", "against", "metric")
@@ -45,7 +46,8 @@ class Baseline(Comparison, kw_only=True):
 def headline_rows(draft: Draft) -> Iterator[TypedRow]:
     games, three_way = draft.of.settled, draft.of.three_way
     overall = Summary(games)
-    found = {name: overall.interval(name) for name in ("log_loss", "brier", "crps", "rmse", "bias", "sd_z")}
+    figures = ("log_loss", "brier", "crps", "rmse", "bias", "sd_z", "total_rmse")
+    found = {name: overall.interval(name) for name in figures}
     yield Scores(
         n=int(games.has_chances.sum()) or len(games),
         n_settled=len(games),

@@ -41,6 +41,11 @@ class Team:
     def has_few_games(self) -> bool:
         return self.figures is not None and self.figures["n_bias"] < MIN_GAMES_FOR_VERDICT
 
+    @property
+    def has_record(self) -> bool:
+        """A game that is known only by its total was neither won nor lost."""
+        return bool(self.figures and self.figures["won"] + self.figures["drawn"] + self.figures["lost"])
+
     def record(self, with_draws: bool) -> str:
         results = ("won", "drawn", "lost") if with_draws else ("won", "lost")
         return "–".join(f"{self.figures[result] if self.figures else 0:,}" for result in results)
