@@ -100,6 +100,8 @@ def build(given: Inputs) -> None:
         given.data / "fivethirtyeight/spi_matches.csv" if given.data else save(pd.concat(leagues), "37.csv")
     )
     against_script("37 competitions", sealed("leagues", path), given.ledger)
+    small = sealed("small", save(simulate_ledger(seasons=2, teams=20), "small.csv"))
+    against_script("660 games, which is the floor", small, given.ledger)
     against_script(f"{rows:,} games, from the files", ours("build", *given.files), given.ledger)
 
 
@@ -219,8 +221,6 @@ def scale(_: Inputs) -> None:
         f"200 models of {len(season):,} games",
         f"{seconds(site):.1f} s, {processor_seconds(site):.1f} s of processor time",
     )
-    small = sealed("small", save(simulate_ledger(seasons=2, teams=20), "small.csv"))
-    show("660 games", f"{medians(small)[0]:.2f} s")
 
 
 def daily(given: Inputs) -> None:

@@ -11,7 +11,8 @@ from site_builder.site.games.listing import Listing
 from site_builder.site.games.phrases import Phrases
 from site_builder.stats import Ints
 
-ON_HOME_PAGE, ON_AWAY_PAGE, ELSEWHERE = range(3)
+# Where a row is shown: 0 is the home side's page, and 1 the away side's.
+ELSEWHERE = 2
 
 
 @dataclass(frozen=True)
