@@ -63,7 +63,9 @@ def _twin_results(rows: pd.DataFrame, log: pd.DataFrame) -> pd.Series:
     # A model that forecasts both games alike does so in the double-headers that are plain to see.
     for _, kind in pairs.groupby("is_copy"):
         agrees = kind.drop_duplicates("slot")["agrees"]
-        if agrees.nunique() > 1 and chance_of_agreeing(agrees, chance_of_one_result(log)) >= BY_CHANCE:
+        chance = chance_of_one_result(log) if agrees.nunique() > 1 else 0
+        are_most = 2 * coincidences(agrees, chance) >= agrees.sum()
+        if chance and (are_most or chance_of_agreeing(agrees, chance) >= BY_CHANCE):
             places.update(kind.loc[kind["agrees"], "place"])
     return places
 
@@ -73,6 +75,11 @@ def chance_of_one_result(log: pd.DataFrame) -> float:
     counts = np.bincount(group_codes(log[f.has_any(log, f.RESULT_FIELDS)], list(f.RESULT_FIELDS)))
     games = int(counts.sum())
     return float(counts @ (counts - 1) / (games * (games - 1))) if games > 1 else 1.0
+
+
+def coincidences(agrees: pd.Series, chance: float) -> float:
+    """How many of these pairs are two games that agree, as estimated from the number that do not."""
+    return float((~agrees).sum() * chance / (1 - chance)) if chance < 1 else np.inf
 
 
 def chance_of_agreeing(agrees: pd.Series, chance: float) -> float:

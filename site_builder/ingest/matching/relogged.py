@@ -10,7 +10,7 @@ import pandas as pd
 
 from site_builder.errors import counted, quoted
 from site_builder.ingest.matching.days import DAY, TEAMS, has_time_of_day
-from site_builder.ingest.matching.double_headers import chance_of_agreeing, chance_of_one_result
+from site_builder.ingest.matching.double_headers import chance_of_agreeing, chance_of_one_result, coincidences
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import one_row_a_match
 
@@ -114,8 +114,7 @@ def _compared(games: pd.DataFrame) -> pd.DataFrame:
 
 def _agree_beyond_chance(pairs: pd.DataFrame, chance: float) -> pd.Series:
     agrees = pairs["agree"][pairs["agree"] | pairs["differ"]]
-    # Different games that agree, as estimated from those that do not.
-    are_few = (~agrees).sum() * chance <= MAX_COINCIDENCES * agrees.sum() * (1 - chance)
+    are_few = coincidences(agrees, chance) <= MAX_COINCIDENCES * agrees.sum()
     return agrees & (are_few and chance_of_agreeing(agrees, chance) < BEYOND_CHANCE)
 
 
