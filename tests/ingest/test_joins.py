@@ -320,3 +320,11 @@ def test_ids_that_are_used_again_get_a_line_that_leaves_them_unread(project, ids
     games = season().astype({"home": object, "away": object})
     project.write("l.csv", games.assign(match_id=games.eval(ids, engine="python")))
     assert project.error("report", "l.csv").splitlines()[-1].split() == ["--map", "match_id="]
+
+
+@pytest.mark.parametrize("ids", [[0], range(500, 510)], ids=["a slip", "other ids"])
+def test_of_two_forecasts_in_one_run_the_later_row_counts(project, ids):
+    games = season().assign(match_id=range(120), issued_at="2026-03-01T09:00Z")
+    ledger = ledger_of(project, pd.concat([games, games[: len(ids)].assign(match_id=ids, p_home=0.45)]))
+    counting = ledger.loc[ledger["left_out"].isna(), "p_home"]
+    assert (len(counting), (counting == 0.45).sum()) == (120, len(ids))

@@ -25,7 +25,7 @@ from site_builder.schema import fields as f
 from site_builder.schema.dataset import Dataset, one_row_a_match
 
 DEFAULT_NAMES = {"competition": UNNAMED, "model": "model"}
-WORKING_COLUMNS = ["row", "swapped", "file_day", "is_graded"]
+WORKING_COLUMNS = ["row", "swapped", "file_day", "is_graded", "is_relogged"]
 
 
 @dataclass

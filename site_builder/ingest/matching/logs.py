@@ -87,7 +87,7 @@ def _logs(rows: pd.DataFrame) -> Ints:
 
 def _with_matches(rows: pd.DataFrame) -> pd.DataFrame:
     # Noted before a match's rows share their result.
-    rows = rows.assign(is_graded=f.has_any(rows, f.RESULT_FIELDS))
+    rows = rows.assign(is_graded=f.has_any(rows, f.RESULT_FIELDS), is_relogged=False)
     named = number_matches(name_matches(in_canonical_order(rows)))
     ledger = share_match_facts(named)
     if (merged := with_one_id_a_game(ledger)) is not ledger:

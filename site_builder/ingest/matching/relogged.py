@@ -44,6 +44,7 @@ def with_one_id_a_game(ledger: pd.DataFrame) -> pd.DataFrame:
     )
     is_again = ledger["match"].isin(first.index)
     return ledger.assign(
+        is_relogged=is_again,
         match_id=ledger["match_id"].mask(is_again, ledger["match"].map(first["match_id"])),
         id_given=ledger["id_given"] | ledger["match"].isin(first.index[first["id_given"]]),
     )

@@ -13,6 +13,9 @@ from site_builder.stats import Ints
 
 log = logging.getLogger(__name__)
 
+# Up to this share are slips, and the later row counts. More suggest two models under one name.
+FEW_CLASHES = 0.01
+
 
 def mark_repeats(rows: pd.DataFrame) -> pd.DataFrame:
     """A copy of the forecast that counts is a duplicate, and a different forecast is superseded."""
@@ -34,13 +37,14 @@ def mark_repeats(rows: pd.DataFrame) -> pd.DataFrame:
     counting = _counting_rows(again, key)
     forecast = group_codes(again, [*f.FORECAST_FIELDS, *f.question_fields(rows)])
     differs = forecast != forecast[counting]
-    reject_pairs(
-        again,
-        counting,
-        differs & (again["issued_at"].notna() & ~again["issued_at_is_date"]).to_numpy(),
-        "has two different forecasts from one model, issued at the same moment. "
-        f"Delete one, or give each its model; {OR_TWO_GAMES}",
-    )
+    # Rows that came under different ids or dates did not claim to be one forecast.
+    clashes = differs & (again["issued_at"].notna() & ~again["issued_at_is_date"] & ~again["is_relogged"])
+    if clashes.sum() > FEW_CLASHES * is_live.sum():
+        problem = (
+            "has two different forecasts from one model, issued at the same moment. "
+            f"Delete one, or give each its model; {OR_TWO_GAMES}"
+        )
+        reject_pairs(again, counting, clashes.to_numpy(), problem)
     if differs.any():
         log.warning(
             f"Superseded {differs.sum():,} of {is_live.sum():,} forecasts, as their games were logged again. "
