@@ -5,9 +5,8 @@ from argparse import Namespace
 
 from site_builder.cli import DONE, FOUND_SOMETHING, PROJECT
 from site_builder.errors import InputError, counted
-from site_builder.sealing.verify import broken_promises, note_alterations
+from site_builder.sealing.verify import broken_promises, check_bundles, note_alterations
 from site_builder.site.verify import site_faults
-from site_builder.snapshot.verify import check_bundles
 
 log = logging.getLogger(__name__)
 

@@ -90,22 +90,17 @@ def result_text(row: Row, when: str) -> str | None:
 
 def promise_changes(old: Row | None, new: Row | None) -> list[Row]:
     """Making a first promise is no finding, and nor is a new comment in the file."""
-    was, now = old or {}, new or {}
-    changed = [key for key in was if key != "sealed_at" and was[key] != now.get(key)]
-
+    old, new = old or {}, new or {}
+    if not (changed := [key for key in old if key != "sealed_at" and old[key] != new.get(key)]):
+        return []
     was, now = (
-        {key: promise[key] for key in changed if promise.get(key) not in (None, [], {})}
-        for promise in (was, now)
+        {key: side[key] for key in changed if side.get(key) not in (None, [], {})} for side in (old, new)
     )
     before, after = (
         "; ".join(f"{key.replace('_', ' ')}: {plain_text(side[key])}" for key in side) or None
         for side in (was, now)
     )
-    return (
-        [{"kind": PROMISE_CHANGED, "before": before, "after": after, "was": was, "now": now}]
-        if changed
-        else []
-    )
+    return [{"kind": PROMISE_CHANGED, "before": before, "after": after, "was": was, "now": now}]
 
 
 def plain_text(setting: Any) -> str:

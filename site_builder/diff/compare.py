@@ -55,14 +55,8 @@ def _setup_changes(before: Edition, after: Edition) -> list[Row]:
     are_sites = bool(before.build and after.build)
 
     def settings(edition: Edition) -> Row:
-        report = edition.report
-        appearance = edition.build["appearance"] if are_sites else {}
-        return {
-            "builder": report["builder"],
-            "aliases": report["aliases"],
-            **report["settings"],
-            **appearance,
-        }
+        report, appearance = edition.report, edition.build["appearance"] if are_sites else {}
+        return {key: report[key] for key in ("builder", "aliases")} | {**report["settings"], **appearance}
 
     old, new = settings(before), settings(after)
     changes = [

@@ -32,14 +32,9 @@ def changed_cells(before: Tables, after: Tables) -> Iterator[Row]:
                 continue
             key = key_of(table, now or was)
             for column in now | was:
-                if column not in key and not same(was.get(column), now.get(column)):
-                    yield {
-                        "table": table,
-                        "key": key,
-                        "column": column,
-                        "before": was.get(column),
-                        "after": now.get(column),
-                    }
+                values = {"before": was.get(column), "after": now.get(column)}
+                if column not in key and not same(*values.values()):
+                    yield {"table": table, "key": key, "column": column} | values
 
 
 def key_of(table: str, row: Row) -> Row:

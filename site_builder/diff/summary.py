@@ -1,6 +1,6 @@
 """The phrases of a comparison, shared by the terminal, the diff page and the warnings of `snapshot`."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import partial
 from typing import Any
 
@@ -64,12 +64,9 @@ def finding_line(finding: Row, word: Wording) -> str:
 
 def fair_share(findings: list[Row], most: int) -> list[Row]:
     """Kinds take turns, so that a hundred findings of one cannot push out the only one of another."""
-    seen: Counter[str] = Counter()
-    turns = []
-    for position, finding in enumerate(findings):
-        seen[finding["kind"]] += 1
-        turns.append((seen[finding["kind"]], position))
-    return [findings[position] for position in sorted(position for _, position in sorted(turns)[:most])]
+    kinds = [finding["kind"] for finding in findings]
+    by_turn = sorted(range(len(kinds)), key=lambda place: kinds[:place].count(kinds[place]))
+    return [findings[place] for place in sorted(by_turn[:most])]
 
 
 def grouped_flips(flips: list[Row], word: Wording) -> list[Row]:

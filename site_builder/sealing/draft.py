@@ -1,6 +1,5 @@
 """The next snapshot, before it is audited or written."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
@@ -29,8 +28,6 @@ from site_builder.snapshot.manifest import Manifest, id_of, new_names
 from site_builder.snapshot.preregistration import Preregistration
 from site_builder.snapshot.read import load_bundle
 from site_builder.snapshot.tournament_chances import read_tournament
-
-log = logging.getLogger(__name__)
 
 MINUTE = timedelta(minutes=1)
 # Snapshots in quick succession take the minutes that follow. Further ahead than this, a clock is wrong.

@@ -21,10 +21,7 @@ NOTES = {
     "details_kept": ("game", "The files change the teams, stage or times of {}. What was sealed" + STANDS),
     "called_off": ("sealed game", "Postponed or cancelled: {}."),
     "moved": ("game", "Moved after the sealed kickoff had passed: {}."),
-    "replayed": (
-        "postponed game",
-        "Forecast afresh for a new date: {}. The earlier forecast is kept, unscored.",
-    ),
+    "replayed": ("postponed game", "Forecast afresh for a new date: {}. The old forecast stays, unscored."),
     "misdated": ("new forecast", "Warning: check the year of {}, dated a year ago."),
     "odds_revised": ("game", "The odds of {} were revised after kickoff. The new odds count."),
 }
@@ -33,7 +30,7 @@ NOTES = {
 def tell(manifest: Manifest, draft: Draft, word: Wording) -> None:
     if manifest.previous:
         log.info(f"Since {manifest.previous.id}: {games_line(manifest.games, word).lower()}.")
-    why = "the snapshot is backdated" if manifest.backdated else "the sealed kickoff has passed"
+    why = "the snapshot is backdated" if manifest.backdated else "the match has started, or was due to"
     for kind, (noun, note) in NOTES.items():
         if count := manifest.notes.get(kind):
             log.info(note.format(counted(count, noun), why=why))

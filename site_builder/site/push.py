@@ -13,8 +13,9 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from site_builder.errors import InputError, quoted
-from site_builder.project.disk import content_hash, lock
+from site_builder.project.disk import lock
 from site_builder.site.publish import INVENTORY, parse_inventory, read_inventory
+from site_builder.snapshot.bundle import file_hash
 
 log = logging.getLogger(__name__)
 
@@ -40,14 +41,11 @@ def push(site: Path, remote: str) -> None:
 def _whole_site(site: Path) -> list[str]:
     """What the build wrote, and a CNAME. Any other file in the folder stays private."""
     inventory = read_inventory(site)
-    faults = []
-    for name, digest in inventory.items():
-        if not (site / name).is_file():
-            faults.append(f"{site / name} is missing.")
-            continue
-        with (site / name).open("rb") as file:
-            if content_hash(file) != digest:
-                faults.append(f"{site / name} has changed since it was built.")
+    faults = [
+        f"{site / name} {'has changed since it was built' if (site / name).is_file() else 'is missing'}."
+        for name, digest in inventory.items()
+        if not (site / name).is_file() or file_hash(site / name) != digest
+    ]
     if faults:
         raise InputError("The site is not whole. Run `site-builder build`, then push again.", *faults)
     return [*inventory, INVENTORY, *(["CNAME"] if (site / "CNAME").is_file() else [])]

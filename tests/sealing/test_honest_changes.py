@@ -130,6 +130,24 @@ def test_games_that_nobody_forecast_are_counted_once_as_their_spellings_are_lear
     assert len(load_bundle(latest(), Reading()).dataset.ledger) == len(ledger)
 
 
+def test_team_renamed_in_a_file_a_day_is_one_team_once_the_results_show_it(project):
+    days = [f"2026-03-0{day},{{}},{rival}" for day, rival in enumerate(("Ash", "Elm", "Fir", "Oak"), 1)]
+    header = "date,home,away,pred_margin\n"
+    seal_at(project, BEFORE, header + "".join(f"{game.format('Kent')},1\n" for game in days[:2]))
+    project.write(
+        "r.csv", "date,home,away,actual_margin\n" + "".join(f"{game.format('KSU')},7\n" for game in days)
+    )
+    seal_at(
+        project,
+        AFTER,
+        header + "".join(f"{game.format('KSU')},2\n" for game in days[2:]),
+        "--results",
+        "r.csv",
+    )
+    assert (set(counted()["home"]), scored()) == ({"KSU"}, [(1, 7), (1, 7), (2, 7), (2, 7)])
+    assert manifest()["renames"] == [{"what": "team", "before": "Kent", "after": "KSU"}]
+
+
 def test_yesterdays_forecasts_odds_and_results_outlast_a_file_that_lacks_them(project):
     ledger = games(days=2)
     odds = ledger[["kickoff", "home", "away"]].assign(market="spread", side="home", line=-np.arange(6) - 0.5)

@@ -199,12 +199,9 @@ def _kill_criterion(
     gap, error, over_limit = _tested(gaps)
     if reached and len(gaps) and not over_limit:
         reached = not _missing_results_could_fire(games, champion, promised, gaps, times)
+    is_judged = reached and len(ours) and champion.model != promised.baseline
     return KillCriterion(
-        status=Status.PENDING
-        if not (reached and len(ours)) or champion.model == promised.baseline
-        else Status.FIRED
-        if over_limit
-        else Status.PASSED,
+        status=(Status.FIRED if over_limit else Status.PASSED) if is_judged else Status.PENDING,
         n=len(ours),
         difference=gap,
         standard_error=error,
@@ -271,10 +268,8 @@ def _to_checkpoint(
     champion: Slice, promised: Preregistration, counts: Bools, time: datetime | None
 ) -> tuple[Bools, bool]:
     played = champion.settled.time
-    if promised.checkpoint_games:
-        return counts & (counts.cumsum() <= promised.checkpoint_games), bool(
-            counts.sum() >= promised.checkpoint_games
-        )
+    if games := promised.checkpoint_games:
+        return counts & (counts.cumsum() <= games), bool(counts.sum() >= games)
     now = np.datetime64(time or "NaT", "us")
     if date := promised.checkpoint_date:
         end = _end_of(date)

@@ -43,10 +43,10 @@ def read_beside(sealed: Dataset, sources: Sources, options: Reading, amend: bool
             holds_forecasts = [file.holds == FORECASTS for file in files]
             if all(holds_forecasts):
                 return today
-            if is_market or any(holds_forecasts):
-                absent = _absent(sealed, today, matches["match"][is_wanted])
-            else:
-                absent = matches[is_wanted]
+            may_hold_some = is_market or any(holds_forecasts)
+            absent = (
+                _absent(sealed, today, matches["match"][is_wanted]) if may_hold_some else matches[is_wanted]
+            )
             if absent.empty:
                 return today
         # Without the sealed matches, what joined and what did not is only half the story.
@@ -85,7 +85,7 @@ def _hearing_only(logger: logging.Logger) -> Iterator[None]:
 
 
 def _read_over(sealed: Dataset, sources: Sources, options: Reading) -> tuple[list[File], Dataset]:
-    """Files may be too good to be true for dropping or rewriting sealed losers, which the record undoes."""
+    """Files that drop or rewrite sealed losers look too good to be true. The record puts that right."""
     try:
         return read_checked(sources, options)
     except InputError:

@@ -38,10 +38,10 @@ def carried_rows(
     twin = _twins([slot, forecast, rows["issued_at"].to_numpy()], is_old, can_count, has_forecast)
     repeats_sealed = ~is_old & (twin >= 0) & can_count[twin]
 
+    # Forecasts issued at different times are a history, of which scoring takes the last before kickoff.
     is_dated = ~in_slot(can_count & rows["issued_at"].isna().to_numpy())
     issue = group_codes(rows, [*SLOT, "issued_at"])
     same_issue = np.isin(issue, issue[can_count & ~is_old])
-    # Forecasts issued at different times are a history, of which scoring takes the last before kickoff.
     is_earlier_issue = is_dated & ~same_issue & (twin < 0) & (not amend)
     keep_old = np.where(can_count, stands | is_earlier_issue, ~in_slot(~is_old))
     # Only today's unreadable rows are counted, since yesterday's may have been mended.
@@ -51,9 +51,8 @@ def carried_rows(
     is_update = ~is_old & stands & can_count & ~repeats_sealed
 
     rows["left_out"] = rows["left_out"].mask(is_update, f.SUPERSEDED)
-    rows["first_sealed"] = rows["first_sealed"].mask(
-        ~is_old & (twin >= 0), rows["first_sealed"].to_numpy()[twin]
-    )
+    proof = rows["first_sealed"].to_numpy()
+    rows["first_sealed"] = np.where(~is_old & (twin >= 0), proof[twin], proof)
     rows = _with_twins_details(rows, np.where(is_old, twin, -1))
     counts = Counter(
         superseded=int((is_update & (twin < 0)).sum()),
@@ -114,7 +113,6 @@ def without_spare_results(rows: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame
     is_other = rows["left_out"] == f.NOT_FORECAST
     if not is_other.any():
         return rows
-    game = group_codes(
-        rows.assign(day=days_of(rows)), ["competition", "day", "home", "away", *f.RESULT_FIELDS]
-    )
+    same_game = ["competition", "day", "home", "away", *f.RESULT_FIELDS]
+    game = group_codes(rows.assign(day=days_of(rows)), same_game)
     return rows[~(is_other & np.isin(game, game[~is_other]) & ~rows["match"].isin(new["match"]))]

@@ -45,7 +45,8 @@ class Carried:
 
 def carry_forward(sealed: Dataset, today: Dataset, rules: Rules) -> tuple[Dataset, Carried]:
     """The new record is in no order. Its `sealed_match` is each row's match in `before`, or −1."""
-    sealed, today = comparable(_with_learned_names(sealed, today.learned_names), today)
+    sealed, learned = _with_learned_names(sealed, today.learned_names)
+    sealed, today = comparable(sealed, today)
     old = with_series_apart(sealed.ledger, today.ledger)
     number, is_spare, n_replayed = record_numbers(old, today.ledger, rules)
     new, new_quotes = (table.assign(match=number[table["match"]]) for table in (today.ledger, today.quotes))
@@ -74,7 +75,7 @@ def carry_forward(sealed: Dataset, today: Dataset, rules: Rules) -> tuple[Datase
     old_quotes = tried.assign(match=np.where(is_loose, number[tried["match"]], old_quotes["match"]))
     quotes, of_quotes = carried_quotes(old_quotes, new_quotes, started, rules.zone_changed)
     counts += of_quotes + Counter(replayed=n_replayed)
-    carried = Carried(before, started, untouched, renames, possible_renames(old, new), counts)
+    carried = Carried(before, started, untouched, learned + renames, possible_renames(old, new), counts)
     return replace(today, ledger=rows, quotes=quotes), carried
 
 
@@ -114,14 +115,14 @@ def _stacked(old: pd.DataFrame, is_kept: Bools, rows: pd.DataFrame) -> pd.DataFr
     return pd.DataFrame(columns, copy=False)
 
 
-def _with_learned_names(sealed: Dataset, names: Mapping[str, str]) -> Dataset:
-    """Other games were sealed as the results spelt them, before a forecast taught their teams' names."""
+def _with_learned_names(sealed: Dataset, names: Mapping[str, str]) -> tuple[Dataset, list[Rename]]:
+    """A spelling that was only ever a result's, of a game that nobody forecast, is no team's former name."""
+    if not names:
+        return sealed, []
     ledger = sealed.ledger
-    is_other = ledger["left_out"] == f.NOT_FORECAST
-    if not names or not is_other.any():
-        return sealed
-    teams = {
-        side: ledger[side].astype("str").mask(is_other, renamed(ledger[side], names).astype("str"))
-        for side in TEAMS
-    }
-    return replace(sealed, ledger=ledger.assign(**teams))
+    is_forecast = ledger["left_out"] != f.NOT_FORECAST
+    in_use = {team for side in TEAMS for team in ledger[side][is_forecast].unique()}
+    renames = [Rename("team", was, now) for was, now in names.items() if was in in_use]
+    return replace(
+        sealed, ledger=ledger.assign(**{side: renamed(ledger[side], names) for side in TEAMS})
+    ), renames

@@ -43,30 +43,17 @@ def _replays(old: pd.DataFrame, new: pd.DataFrame, partner: Ints, rules: Rules) 
     Each becomes a match of its own. The sealed forecast keeps its date and is not replaced,
     so it is still the one scored if the game proves to have been played then.
     """
-    put_off = (
-        old["match"][old["called_off"] == POSTPONED],
-        new[SEALED_MATCH][new["called_off"] == POSTPONED],
-    )
-    if rules.amend or not (is_put_off := old["match"].isin(np.concatenate(put_off))).any():
+    is_postponed = old["called_off"] == POSTPONED
+    is_postponed |= old["match"].isin(new[SEALED_MATCH][new["called_off"] == POSTPONED])
+    if rules.amend or not is_postponed.any():
         return np.empty(0, np.intp)
-    new = new[new[SEALED_MATCH].isna()]
     was, now = (
         rows[rows["left_out"].isna() & f.has_forecast(rows) & ~f.has_any(rows, f.RESULT_FIELDS)]
-        for rows in (old[is_put_off], new)
+        for rows in (old[is_postponed & rules.has_passed(old)], new[~rules.has_passed(new)])
     )
-    was, now = was[rules.has_passed(was)], now[~rules.has_passed(now)]
     old_codes, new_codes = forecast_codes(was, now)
-    pairs = (
-        was[[*SLOT, "kickoff"]]
-        .assign(forecast=old_codes)
-        .merge(
-            now[["model", "kickoff"]].assign(
-                match=partner[now["match"]], forecast=new_codes, replay=now["match"]
-            ),
-            on=SLOT,
-            suffixes=("", "_now"),
-        )
-    )
+    now = now.assign(replay=now["match"], match=partner[now["match"]], forecast=new_codes)
+    pairs = was.assign(forecast=old_codes).merge(now, on=SLOT, suffixes=("", "_now"))
     is_later = pairs["kickoff_now"] - pairs["kickoff"] > 14 * f.HOUR
     return np.unique(pairs["replay"][is_later & (pairs["forecast"] != pairs["forecast_now"])])
 
