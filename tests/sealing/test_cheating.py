@@ -241,6 +241,15 @@ def edits(rng):
         which = some(ledger)
         return ledger.assign(**{name: ledger[name].mask(which) for name in SCORES})
 
+    def postponed(ledger):
+        ledger = withdrawn(ledger)
+        return ledger.assign(status=np.where(some(ledger) & ledger["home_score"].isna(), "postponed", None))
+
+    def at_the_other_ground(ledger):
+        which = some(ledger)
+        home, away = ledger["home"], ledger["away"]
+        return ledger.assign(home=home.mask(which, away), away=away.mask(which, home))
+
     hours = pd.Timedelta(hours=rng.choice([-400, -30, -3, 3, 30, 100, 3000]))
     return [
         lambda ledger: ledger[~some(ledger) | (np.arange(len(ledger)) == 0)],
@@ -252,6 +261,8 @@ def edits(rng):
         changed("home", lambda team: team + " FC"),
         lambda ledger: ledger.drop(columns="match_id").assign(match_id=[f"N{n}" for n in range(len(ledger))]),
         withdrawn,
+        postponed,
+        at_the_other_ground,
     ]
 
 
@@ -259,11 +270,10 @@ def edits(rng):
 def test_no_sequence_of_edits_changes_or_removes_the_forecast_of_a_started_match(project, seed):
     rng, ledger = random.Random(seed), games(days=8, per_day=2, seed=seed)
     ledger["issued_at"] = pd.Timestamp("2026-02-25")
-    standing, last = pd.Series(dtype=float), None
+    standing, last, rows = pd.Series(dtype=float), None, None
     for now in pd.date_range("2026-02-27T12:00", periods=7, freq="45h"):
         backdated = last is not None and rng.random() < 0.3
         if last is not None:
-            rows = counted()
             is_fixed = (rows["kickoff"] <= now) | rows["home_score"].notna() | backdated
             fixed_for_now = rows["pred_margin"][is_fixed].value_counts()
             started = rows["pred_margin"][
@@ -275,9 +285,10 @@ def test_no_sequence_of_edits_changes_or_removes_the_forecast_of_a_started_match
             files = edit(files)
         options = ("--as-of", f"{last + pd.Timedelta(minutes=1):%Y-%m-%dT%H:%M}") * backdated if last else ()
         seal_at(project, now.isoformat(), files.drop(columns=["match_id"] * (seed % 2)), *options)
+        rows = counted()
         if last is not None:
             wanted = fixed_for_now.combine(standing, max, fill_value=0)
-            found = counted()["pred_margin"].value_counts().reindex(wanted.index, fill_value=0)
+            found = rows["pred_margin"].value_counts().reindex(wanted.index, fill_value=0)
             assert (found >= wanted).all(), (now, wanted[found < wanted])
             assert not {"forecast_rewritten", "forecast_removed"} & set(kinds())
         last = pd.Timestamp(latest().name.removesuffix("Z"))
