@@ -182,6 +182,14 @@ def test_new_kickoff_cannot_make_a_forecast_late_or_timely(project):
     assert counted()["kickoff"].dt.hour.tolist() == [15, 17]
 
 
+def test_new_time_of_issue_cannot_choose_between_two_sealed_forecasts(project):
+    header = "kickoff,home,away,issued_at,pred_margin,actual_margin\n"
+    row = "2026-03-01T15:00Z,Ash,Beech,2026-02-27T{}Z,{},{}\n"
+    seal_at(project, BEFORE, header + row.format("09:00", 8, "") + row.format("09:30", -3, ""))
+    seal_at(project, AFTER, header + row.format("09:45", 8, 9) + row.format("09:30", -3, 9))
+    assert (scored(), kinds()) == ([(-3, 9)], [])
+
+
 @pytest.mark.parametrize(
     "edit",
     [

@@ -53,7 +53,7 @@ def carried_rows(
     rows["left_out"] = rows["left_out"].mask(is_update, f.SUPERSEDED)
     proof = rows["first_sealed"].to_numpy()
     rows["first_sealed"] = np.where(~is_old & (twin >= 0), proof[twin], proof)
-    rows = _with_twins_details(rows, np.where(is_old, twin, -1))
+    rows = _with_twins_details(rows, np.where(is_old, twin, -1), np.where(is_old & can_count, slot, -1))
     counts = Counter(
         superseded=int((is_update & (twin < 0)).sum()),
         carried=int((is_old & can_count & ~in_slot(~is_old & has_forecast)).sum()),
@@ -83,7 +83,7 @@ def _numbered(kind: Ints) -> pd.Index:
     return pd.Index(codes_of([kind, pd.Series(kind).groupby(kind).cumcount().to_numpy()]))
 
 
-def _with_twins_details(rows: pd.DataFrame, twin: Ints) -> pd.DataFrame:
+def _with_twins_details(rows: pd.DataFrame, twin: Ints, slot: Ints) -> pd.DataFrame:
     """A sealed row gains the labels that it lacked. Its time of issue moves only with a change of zone."""
     has_twin = twin >= 0
     labels = {
@@ -92,10 +92,11 @@ def _with_twins_details(rows: pd.DataFrame, twin: Ints) -> pd.DataFrame:
     }
     issued, kickoff = (rows[name].to_numpy() for name in ("issued_at", "kickoff"))
     shift = issued[twin] - issued
-    is_rezoned = (
-        has_twin & (np.abs(shift - (kickoff[twin] - kickoff)) <= f.HOUR) & (np.abs(shift) <= 14 * f.HOUR)
-    )
-    return rows.assign(**labels, rezoned_issue=np.where(is_rezoned, issued[twin], issued))
+    is_rezoned = (np.abs(shift - (kickoff[twin] - kickoff)) <= f.HOUR) & (np.abs(shift) <= 14 * f.HOUR)
+    shift = np.where(has_twin & is_rezoned, shift, np.timedelta64(0))
+    # A slot's issues move together or not at all, since their order decides which is scored.
+    is_even = pd.Series(shift).groupby(slot).transform("nunique") == 1
+    return rows.assign(**labels, rezoned_issue=np.where(is_even | (slot < 0), issued + shift, issued))
 
 
 def without_stand_ins(rows: pd.DataFrame, has_forecasts: bool) -> pd.DataFrame:
