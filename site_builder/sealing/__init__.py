@@ -1,5 +1,7 @@
 """Sealing: today's files are laid on the record, the change is audited, and the result is written."""
 
+import dataclasses
+import gc
 import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -8,6 +10,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
+from site_builder.ingest.matching.assemble import free_spent_text
 from site_builder.project.disk import content_hash, lock
 from site_builder.project.settings import Settings
 from site_builder.project.wording import load_wording
@@ -31,6 +34,10 @@ def seal(project: Path, request: Request, settings: Settings, dry_run: bool = Fa
     with nullcontext() if dry_run else lock(snapshots):
         draft = draft_snapshot(project, request, settings)
         manifest = account_of(draft, settings.scoring)
+        # Room for the parts. The scored games refer to one another, so only the collector frees them.
+        draft = dataclasses.replace(draft, carried=None)
+        gc.collect(1)
+        free_spent_text()
         files = bundle_files(draft.snapshot)
         manifest = replace(manifest, files={name: content_hash(content) for name, content in files.items()})
         if draft.previous and _adds_nothing(draft, manifest, draft.previous):

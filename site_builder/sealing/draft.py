@@ -24,7 +24,7 @@ from site_builder.snapshot import Snapshot
 from site_builder.snapshot.bundle import Bundle, bundle_folders, folder_name
 from site_builder.snapshot.datasets import in_order
 from site_builder.snapshot.inputs import input_paths, inputs_hash
-from site_builder.snapshot.manifest import Manifest, id_of, new_names
+from site_builder.snapshot.manifest import Manifest, Rename, id_of, new_names
 from site_builder.snapshot.preregistration import Preregistration
 from site_builder.snapshot.read import load_bundle
 from site_builder.snapshot.tournament_chances import read_tournament
@@ -55,6 +55,7 @@ class Draft:
     history: tuple[Bundle, ...]
     later: list[Path]
     carried: Carried | None
+    possible_renames: list[Rename]
     was_promised: Preregistration | None
     # With an amendment, what the same files would have given without it.
     unamended: Dataset | None
@@ -116,9 +117,19 @@ def draft_snapshot(project: Path, request: Request, settings: Settings) -> Draft
         read_tournament(project / options.tournament) if options.tournament else None,
         verdicts=carried_verdicts(sealed, renames, settings.scoring) if sealed else (),
     )
-    history, later = sealed.history if sealed else (), folders[len(earlier) :]
     return Draft(
-        snapshot, time, rules, reason, drops, history, later, carried, was_promised, unamended, former
+        snapshot=snapshot,
+        time=time,
+        rules=rules,
+        reason=reason,
+        drops=drops,
+        history=sealed.history if sealed else (),
+        later=folders[len(earlier) :],
+        carried=carried,
+        possible_renames=carried.possible_renames if carried else [],
+        was_promised=was_promised,
+        unamended=unamended,
+        former_models=former,
     )
 
 

@@ -38,7 +38,7 @@ def tell(manifest: Manifest, draft: Draft, word: Wording) -> None:
         log.info(f"The {rename.what} {quoted(rename.before)} is now {quoted(rename.after)}.")
     if len(manifest.renames) > MOST_RENAMES:
         log.info(f"{counted(len(manifest.renames) - MOST_RENAMES, 'more name')} changed.")
-    for rename in draft.carried.possible_renames if draft.carried else ():
+    for rename in draft.possible_renames:
         was, now = quoted(rename.before), quoted(rename.after)
         log.warning(
             f"Note: {now} starts a new {rename.what}, beside {was}. If they are one, "

@@ -260,6 +260,8 @@ def test_result_against_a_late_replacement_settles_nothing_until_the_name_proves
     project.write("site.yaml", "aliases: {Rovers: Ash Town}")
     seal_at(project, "2026-03-02T10:00", *files)
     assert counted()["home_score"].count() == 3
+    project.write("site.yaml", "")
+    seal_at(project, "2026-03-02T11:00", *files)
     assert len(load_bundle(latest(), Reading()).dataset.ledger) == 6
 
 

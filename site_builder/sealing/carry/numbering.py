@@ -67,8 +67,10 @@ def _unsure_results(old: pd.DataFrame, new: pd.DataFrame, partner: Ints) -> pd.S
     results = results.assign(day=days_of(results), sealed=partner[results["match"]])
     # The second game's id has its number, even where the first is not among them.
     is_double = results.duplicated(["day", *TEAMS], keep=False) | results["match_id"].str.contains(r" #\d+$")
-    sealed = old.loc[old["left_out"] != f.NOT_FORECAST, ["match", *TEAMS]]
+    sealed = old[["match", *TEAMS]].assign(is_open=~f.has_any(old, f.RESULT_FIELDS))
+    sealed = sealed[old["left_out"] != f.NOT_FORECAST]
     pairs = results[["match", "sealed", *TEAMS]].assign(is_double=is_double)
     pairs = pairs.merge(sealed, left_on="sealed", right_on="match", suffixes=("", "_was"))
     now, was = (np.sort([pairs[side + when].cat.codes for side in TEAMS], axis=0) for when in ("", "_was"))
-    return pairs["match"][pairs["is_double"] | ((was != now).any(axis=0) & (was[0] >= 0))]
+    has_other_team = (was != now).any(axis=0) & (was[0] >= 0)
+    return pairs["match"][pairs["is_double"] | (has_other_team & pairs["is_open"])]

@@ -19,6 +19,8 @@ def with_new_names(old: pd.DataFrame, new: pd.DataFrame) -> tuple[pd.DataFrame, 
 
     A name changes for all its rows or for none, so no renaming can set chosen games aside.
     """
+    if not new["match"].isin(old["match"]).any():
+        return old, []
     labels = [TEAMS, *((name,) for name in ("competition", "season", "stage", *f.group_fields(old)))]
     labels = [fields for fields in labels if _lacks_a_name(old, new, fields)]
     if not (labels or _lacks_a_name(old, new[["model"]][f.has_forecast(new)], ("model",))):
