@@ -111,8 +111,19 @@ def _standing(ledger: pd.DataFrame, games: Games) -> pd.DataFrame:
 
 def _side_by_side(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:
     """In the later ledger's order, and then what it lacks."""
-    pairs = after.merge(before, how="outer", on=["match", "model"], suffixes=("_after", "_before"))
-    pairs = pairs.sort_values(["row_after", "row_before"], ignore_index=True)
+    keys, sides = ["match", "model"], {"_after": after, "_before": before}
+    # Only the keys are merged and sorted, which spares a large ledger two copies.
+    rows = after[[*keys, "row"]].merge(before[[*keys, "row"]], how="outer", on=keys, suffixes=list(sides))
+    rows = rows.sort_values(["row_after", "row_before"], ignore_index=True)
+    columns = (
+        table.drop(columns=keys)
+        .set_index("row")
+        .reindex(rows[f"row{when}"])
+        .add_suffix(when)
+        .set_axis(rows.index)
+        for when, table in sides.items()
+    )
+    pairs = pd.concat([rows, *columns], axis=1)
     return pairs.assign(competition=pairs["competition_after"].fillna(pairs["competition_before"]))
 
 
