@@ -103,7 +103,8 @@ def studio():
 def project(tmp_path, monkeypatch, capsys, studio):
     monkeypatch.chdir(tmp_path)
     # Starting other processes takes longer than building a small site.
-    monkeypatch.setattr("site_builder.cli.build.Studio", lambda: nullcontext(studio))
+    for module in ("cli.build", "cli.diff", "site.verify"):
+        monkeypatch.setattr(f"site_builder.{module}.Studio", lambda: nullcontext(studio))
     monkeypatch.setattr("site_builder.cli.build.compile_ahead", lambda _: nullcontext(dict))
     return Project(tmp_path, capsys)
 

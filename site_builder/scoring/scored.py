@@ -6,7 +6,7 @@ A column is worked out for the whole ledger when it is first asked for. A part o
 import logging
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, Generic, TypeVar, cast
 
 import numpy as np
@@ -107,24 +107,18 @@ class Scored:
 
     def field(self, name: str) -> NDArray[Any]:
         """A field of the ledger; for one of text, each row's place among its categories, or −1."""
-        return self.pick(self.whole._fields(name))
+        if name not in (fields := self.whole._fields):
+            values = self.ledger[name].array
+            fields[name] = values.codes if isinstance(values, pd.Categorical) else np.asarray(values)
+        return self.pick(fields[name])
 
     def labels(self, name: str) -> list[str]:
-        return self.whole._labels(name)
+        return list(self.ledger[name].cat.categories.tolist())
 
     @cached_property
-    def _fields(self) -> Callable[[str], NDArray[Any]]:
+    def _fields(self) -> dict[str, NDArray[Any]]:
         """Remembered, since pandas takes longer to find a column than a small table takes to use it."""
-
-        def field(name: str) -> NDArray[Any]:
-            values = self.ledger[name].array
-            return values.codes if isinstance(values, pd.Categorical) else np.asarray(values)
-
-        return cache(field)
-
-    @cached_property
-    def _labels(self) -> Callable[[str], list[str]]:
-        return cache(lambda name: self.ledger[name].cat.categories.tolist())
+        return {}
 
     @cached_property
     def _is_unbroken(self) -> bool:

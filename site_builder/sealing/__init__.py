@@ -1,7 +1,6 @@
 """Sealing: today's files are laid on the record, the change is audited, and the result is written."""
 
 import dataclasses
-import gc
 import logging
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -34,9 +33,8 @@ def seal(project: Path, request: Request, settings: Settings, dry_run: bool = Fa
     with nullcontext() if dry_run else lock(snapshots):
         draft = draft_snapshot(project, request, settings)
         manifest = account_of(draft, settings.scoring)
-        # Room for the parts. The scored games refer to one another, so only the collector frees them.
+        # Room for the parts.
         draft = dataclasses.replace(draft, carried=None)
-        gc.collect(1)
         free_spent_text()
         files = bundle_files(draft.snapshot)
         manifest = replace(manifest, files={name: content_hash(content) for name, content in files.items()})
