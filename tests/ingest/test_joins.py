@@ -328,3 +328,12 @@ def test_of_two_forecasts_in_one_run_the_later_row_counts(project, ids):
     ledger = ledger_of(project, pd.concat([games, games[: len(ids)].assign(match_id=ids, p_home=0.45)]))
     counting = ledger.loc[ledger["left_out"].isna(), "p_home"]
     assert (len(counting), (counting == 0.45).sum()) == (120, len(ids))
+
+
+def test_fight_logged_again_with_its_sides_the_other_way_round_counts_once(project):
+    rows = [f"2026-03-0{n},Red {n},Blue {n},0.6,Red {n},2.0,2.0\n" for n in range(1, 10)]
+    text = "date,fighter_a,fighter_b,prob_a,winner,odds_a,odds_b\n" + "".join(rows)
+    tables = report(project, text + "2026-03-01,Blue 1,Red 1,0.1,Red 1,2.0,2.0\n")
+    scores = only(tables["scores"], model="model")
+    assert (scores["n"], scores["brier"]) == (9, pytest.approx((8 * 0.4**2 + 0.1**2) / 9))
+    assert_sealing_changes_nothing(project, "l.csv")

@@ -11,7 +11,7 @@ import pandas as pd
 
 from site_builder.ingest.files import File
 from site_builder.ingest.matching.competitions import UNNAMED, same_competition, with_shared_competitions
-from site_builder.ingest.matching.join import Joined, turned
+from site_builder.ingest.matching.join import Joined, team_codes, turned
 from site_builder.ingest.matching.kickoffs import check_zones
 from site_builder.ingest.matching.learned_names import join_learning
 from site_builder.ingest.matching.match_facts import share_match_facts
@@ -33,12 +33,12 @@ from site_builder.stats import Bools, Ints
 def one_ledger(
     rows: pd.DataFrame, files: list[File], options: Reading
 ) -> tuple[pd.DataFrame, dict[str, str]]:
-    """With the spellings that were learned. A row is `swapped` if it was turned to agree with another log."""
+    """With the spellings that were learned. A row is `swapped` if it was turned to agree with another."""
     log_of_row = _logs(rows)
     if not log_of_row.any():
-        return _with_matches(rows).assign(swapped=False), {}
+        return _with_matches(rows), {}
     first, *others = (_with_matches(log) for _, log in rows.groupby(log_of_row))
-    logs, matches, names = [first.assign(swapped=False)], one_row_a_match(first), dict[str, str]()
+    logs, matches, names = [first], one_row_a_match(first), dict[str, str]()
     models = set(first["model"].unique())
     for log in others:
         theirs = renamed(one_row_a_match(log), names)
@@ -56,7 +56,7 @@ def one_ledger(
         match[~is_joined] = len(matches) + np.arange(np.count_nonzero(~is_joined))
         matches = pd.concat([matches, theirs[~is_joined]], ignore_index=True)
         own = log["match"].to_numpy()
-        logs.append(turned(log, swapped[own]).assign(match=match[own], swapped=swapped[own]))
+        logs.append(turned(log, swapped[own]).assign(match=match[own], swapped=log["swapped"] ^ swapped[own]))
         models |= set(log["model"].unique())
     return _under_one_id(renamed(pd.concat(logs, ignore_index=True), names), matches), names
 
@@ -88,7 +88,7 @@ def _logs(rows: pd.DataFrame) -> Ints:
 def _with_matches(rows: pd.DataFrame) -> pd.DataFrame:
     # Noted before a match's rows share their result.
     rows = rows.assign(is_graded=f.has_any(rows, f.RESULT_FIELDS), is_relogged=False)
-    named = number_matches(name_matches(in_canonical_order(rows)))
+    named = number_matches(name_matches(in_canonical_order(_one_way_round(rows))))
     ledger = share_match_facts(named)
     if (merged := with_one_id_a_game(ledger)) is not ledger:
         return in_order_of_matches(share_match_facts(number_matches(merged)))
@@ -96,6 +96,18 @@ def _with_matches(rows: pd.DataFrame) -> pd.DataFrame:
     needs_id = named[["kickoff", "home", "away"]].isna().any(axis=1) | named["match_id"].str.endswith(" #2")
     is_filled = ledger is not named and not ledger[SORT_KEYS].equals(named[SORT_KEYS])
     return in_order_of_matches(ledger) if is_filled or (needs_id & ~named["id_given"]).any() else ledger
+
+
+def _one_way_round(rows: pd.DataFrame) -> pd.DataFrame:
+    """With no side at home, a game that is logged again may name its sides in the other order."""
+    swapped = np.zeros(len(rows), bool)
+    may_turn = ((rows["neutral"] == 1) & rows["kickoff"].notna() & rows["match_id"].isna()).to_numpy()
+    if may_turn.any():
+        games = rows[may_turn]
+        keys = [games["competition"], games["kickoff"].dt.floor("D"), *team_codes(games).T]
+        home = games["home"].cat.codes
+        swapped[may_turn] = home != home.groupby(keys, observed=True).transform("first")
+    return turned(rows, swapped).assign(swapped=swapped)
 
 
 def _are_the_same_games(theirs: pd.DataFrame, matches: pd.DataFrame, joined: Joined) -> Bools:
