@@ -15,7 +15,7 @@ from site_builder.errors import InputError, Problems
 from site_builder.ingest.formats.folders import expand
 from site_builder.ingest.formats.limits import check_rows
 from site_builder.ingest.formats.non_data_rows import drop_notes
-from site_builder.ingest.formats.opening import read_file, read_frame
+from site_builder.ingest.formats.opening import read_file, read_frame, report_assumed_encoding
 from site_builder.ingest.formats.sheet import Fault, Origin, Sheet
 from site_builder.ingest.values.days import days_in_names
 from site_builder.project.settings import Reading
@@ -68,6 +68,7 @@ def _read_files(
             rows += sum(map(len, read[at]))
         check_rows(rows, max_rows, str(sources[0]))
     problems.raise_any()
+    report_assumed_encoding(sheet for sheets in read.values() for sheet in sheets)
     if paths and not any(read.values()):
         raise InputError(f"{paths[0]}: the file is empty. It needs a header line, then one line a forecast.")
     # A day with no games leaves an empty file, and a folder may hold a model's settings or statistics.

@@ -5,46 +5,41 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from reading import as_text, dataset_of, ledger_of, left_out, only
-from scipy.stats import norm
+from reading import dataset_of, ledger_of, left_out, only
+from season import (
+    AS,
+    AWAY,
+    BEST,
+    BET,
+    BRIER,
+    DAY,
+    FIXTURE,
+    HOME,
+    HS,
+    LEAN,
+    LOSER,
+    MARGIN,
+    PICK,
+    RIGHT,
+    RMSE,
+    SCORES,
+    WINNER,
+    WON,
+    G,
+    P,
+    score,
+    scores_within_two_commands,
+    words,
+)
 from suggested import pasted
 
-from examples.simulate import simulate_ledger
 from site_builder.ingest.columns.names import question_named
-
-G = as_text(simulate_ledger(seasons=1, teams=20)).dropna(subset="home_score").head(150).reset_index(drop=True)
-DAY, HOME, AWAY, MARGIN = G["kickoff"].str[:10], G["home"], G["away"], G["pred_margin"].round(1)
-HS, AS = G["home_score"].astype(int), G["away_score"].astype(int)
-P = pd.Series(norm.cdf(MARGIN / 11)).round(3)
-WON = HS > AS
-WINNER, LOSER, PICK = HOME.where(WON, AWAY), AWAY.where(WON, HOME), HOME.where(P >= 0.5, AWAY)
-BEST, RIGHT = np.maximum(P, 1 - P).round(3), PICK == WINNER
-BET, LEAN = HOME.where(P > 0.7, AWAY), HOME.where(P > 0.42, AWAY)
-FIXTURE = {"date": DAY, "home": HOME, "away": AWAY}
-SCORES = {"home_score": HS, "away_score": AS}
-BRIER, RMSE = ((P - WON) ** 2).mean(), ((MARGIN - HS + AS) ** 2).mean() ** 0.5
-
-
-def score(first, second):
-    return first.astype(str) + "-" + second.astype(str)
-
-
-def words(flags, yes, no):
-    return np.where(flags, yes, no)
 
 
 def both_teams(**more):
     """Each column is given as the home team's values and the visitor's."""
     columns = {"date": (DAY, DAY), "team": (HOME, AWAY), "win_prob": (P, (1 - P).round(3))} | more
     return pd.concat([pd.DataFrame({name: pair[side] for name, pair in columns.items()}) for side in (0, 1)])
-
-
-def scores_within_two_commands(project, table):
-    run = project.run("report", project.write("l.csv", pd.DataFrame(table)))
-    if run.status:
-        assert pasted(run.err), run.err
-        run = project.ok("report", "l.csv", *pasted(run.err))
-    return json.loads(run.out)["tables"]["scores"]
 
 
 CHANCES = {

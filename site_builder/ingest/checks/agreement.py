@@ -8,6 +8,8 @@ from site_builder.stats import Floats
 MIN_GAMES = 30
 # A t statistic. A model with no skill at all is this far below zero about once in 700 times.
 AGAINST = -3
+# Where the file leaves the direction open, this is enough to ask.
+LEANS_AGAINST = -1.5
 
 
 def correlation(forecast: Floats, result: Floats) -> tuple[float, int]:

@@ -4,17 +4,17 @@ import logging
 from collections.abc import Sequence
 
 from site_builder.errors import InputError, printable
-from site_builder.ingest.columns.layout import Layout, some_of
-from site_builder.ingest.columns.proposals import (
+from site_builder.ingest.columns.chance_ways import draw_ways
+from site_builder.ingest.columns.forecast_ways import (
     CHANCES,
     MARGINS,
-    draw_ways,
     forecast_ways,
-    long_shots,
-    result_ways,
+    further_ways,
     sigma_ways,
-    three_chances,
 )
+from site_builder.ingest.columns.layout import Layout, some_of
+from site_builder.ingest.columns.quote_rows import QUOTE_COLUMNS
+from site_builder.ingest.columns.result_ways import day_ways, exact_ways, result_ways, team_ways
 from site_builder.ingest.doubt import Doubt, Way, show_columns
 from site_builder.schema import fields as f
 
@@ -25,7 +25,7 @@ WANTED_FORECAST = "pred_margin (home minus away) or p_home, and margin_sigma if 
 WANTED_ODDS = (
     "market, side, and line or price; or home_price, draw_price, away_price, spread_line, total_line"
 )
-RESULT_SHOTS = ("score", "outcome", "actual_margin")
+OF_WHAT_HAPPENED = ("actual", "result", "correct", "winner", "win", "score", "margin", "game", "home", "away")
 TWINS = (("home_score", "away_score"), ("pred_home_score", "pred_away_score"))
 
 
@@ -41,7 +41,7 @@ def check_no_column_is_missed(layout: Layout, may_forecast: bool) -> None:
     forecasts = (*CHANCES, *MARGINS)
     has_forecast = layout.models or layout.has_any(*forecasts) or layout.is_switched_off(*forecasts)
     if not has_forecast and (ways := forecast_ways(layout)):
-        raise _missing(layout, "a forecast", WANTED_FORECAST, ways, "pred_margin")
+        raise _missing(layout, "a forecast", WANTED_FORECAST, _teams_first(layout, ways), "pred_margin")
     is_lone = layout.has("p_home") != layout.has("p_away") and not layout.has("p_draw")
     if is_lone and (ways := draw_ways(layout)):
         raise _missing(layout, "the chance of a draw", "p_draw", ways, "p_draw")
@@ -51,8 +51,10 @@ def check_finds_results(layout: Layout) -> None:
     """For a file of forecasts, where no other file has results."""
     if layout.has_results or layout.preset.has_forecasts or layout.is_switched_off(*f.RESULT_COLUMNS):
         return
-    if ways := result_ways(layout):
-        raise _missing(layout, "a result", WANTED_RESULT, ways, "outcome")
+    ways = result_ways(layout)
+    told = [at for at in layout.unknown(*OF_WHAT_HAPPENED) if _says_what_happened(layout, at)]
+    if ways or told:
+        raise _missing(layout, "a result", WANTED_RESULT, _teams_first(layout, ways), "outcome", told)
     if layout.ignored():
         log.warning(
             f"{layout.sheet.name}: no column was recognised as a result. Name it with --map, as "
@@ -64,16 +66,8 @@ def unread_ways(layout: Layout, results_elsewhere: bool) -> list[Way]:
     """What a file of forecasts could add to a site that is sound without it."""
     if layout.preset.has_forecasts or layout.has("p_yes") or not layout.ignored():
         return []
-    ways = [] if layout.has("home") else long_shots(layout, "home")
-    if not layout.has("kickoff"):
-        ways += (_each(layout, "kickoff") or long_shots(layout, "kickoff"))[:1]
-    if not (layout.has_results or results_elsewhere):
-        ways += long_shots(layout, *RESULT_SHOTS)[:1]
-    if not layout.models:
-        ways += [way for way in forecast_ways(layout)[:1] if "p_yes" not in way]
-    if layout.has_any(*MARGINS) and not layout.has("margin_sigma"):
-        ways += sigma_ways(layout)[:1]
-    return ways
+    ways = [*team_ways(layout)[:1], *day_ways(layout), *further_ways(layout), *sigma_ways(layout)[:1]]
+    return [*ways, *(exact_ways(layout) if layout.has_results and not results_elsewhere else [])]
 
 
 def check_names_matches(layout: Layout, dated: bool = False) -> None:
@@ -81,19 +75,14 @@ def check_names_matches(layout: Layout, dated: bool = False) -> None:
     has_teams = layout.has("home", "away")
     if (has_teams and layout.has("kickoff")) if dated else (has_teams or layout.has("match_id")):
         return
-    ways = (
-        (_each(layout, "kickoff") or long_shots(layout, "kickoff"))
-        if has_teams
-        else long_shots(layout, "home")
-    )
+    ways = day_ways(layout) if has_teams else team_ways(layout)
     wanted = "kickoff, home and away" if dated else "match_id; or home and away, with kickoff if you have it"
     raise _missing(layout, "naming a match", wanted, ways)
 
 
 def check_has_results(layout: Layout) -> None:
     if not layout.has_results:
-        ways = result_ways(layout) + long_shots(layout, *RESULT_SHOTS)
-        raise _missing(layout, "a result", WANTED_RESULT, ways)
+        raise _missing(layout, "a result", WANTED_RESULT, result_ways(layout))
 
 
 def no_odds(layout: Layout) -> InputError:
@@ -104,7 +93,9 @@ def no_forecasts(layout: Layout) -> InputError:
     name = layout.sheet.name
     if layout.models or layout.has_any("pred_margin", "p_home", "p_away"):
         return InputError(f"{name} holds no forecasts: the columns for them are empty. Fill them in.")
-    ways = [*three_chances(layout), *long_shots(layout, "p_home", "pred_margin")]
+    # Once the results are known, the odds can be scored.
+    has_odds = layout.has_any(*QUOTE_COLUMNS) and not layout.has_results
+    ways = _teams_first(layout, result_ways(layout) if has_odds else [])
     only_results = (
         f"{name} holds no forecasts, only results. `site-builder replay` makes baseline forecasts from them."
     )
@@ -114,14 +105,27 @@ def no_forecasts(layout: Layout) -> InputError:
     return Doubt(f"{missing}\nFailing that, {only_results}", *ways) if layout.has_results else missing
 
 
+def _teams_first(layout: Layout, ways: list[Way]) -> list[Way]:
+    """A pick or a winner can be known only once the teams are."""
+    return [*team_ways(layout), *ways]
+
+
+def _says_what_happened(layout: Layout, column: int) -> bool:
+    says = layout.name(column).says
+    is_named = says & {"actual", "result", "correct"} or says == {"win"}
+    return bool(is_named and layout.looks(column) & {"number", "flag", "score"})
+
+
 def _each(layout: Layout, field: str) -> list[Way]:
     return [{field: layout.name_of(one.column)} for one in layout.spare(field)]
 
 
-def _missing(layout: Layout, what: str, wanted: str, ways: Sequence[Way], waiver: str = "") -> Doubt:
+def _missing(
+    layout: Layout, what: str, wanted: str, ways: Sequence[Way], waiver: str = "", shown: Sequence[int] = ()
+) -> Doubt:
     sheet = layout.sheet
     found = some_of([name.strip() for name in dict.fromkeys(sheet.header) if name.strip()], 60)
-    likely = [sheet.find(label)[0] for way in ways for label in way.values()]
+    likely = [*(sheet.find(label)[0] for way in ways for label in way.values()), *shown]
     return Doubt(
         f"{sheet.name}: no column was recognised as {what}.\n"
         f"  Columns found: {printable(found)}\n"

@@ -4,7 +4,7 @@ import logging
 
 import numpy as np
 
-from site_builder.ingest.checks.agreement import AGAINST, MIN_GAMES, agreement, correlation
+from site_builder.ingest.checks.agreement import AGAINST, LEANS_AGAINST, MIN_GAMES, agreement, correlation
 from site_builder.ingest.checks.forecast_witnesses import turned_margins
 from site_builder.ingest.checks.track_record import WAIVER, TrackRecord
 from site_builder.ingest.doubt import Way
@@ -13,8 +13,6 @@ from site_builder.stats import Floats
 
 log = logging.getLogger(__name__)
 
-# Where the file leaves the direction open, this t statistic is enough to ask.
-LEANS_AGAINST = -1.5
 OTHER_ORDER = {"score": "score_away_first", "score_away_first": "score", "matchup": "matchup_away_first"}
 SOURCES = {
     "p_home": ("p_home", "p_away", "p_pick", "p_yes"),

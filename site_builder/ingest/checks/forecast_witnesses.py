@@ -116,11 +116,12 @@ def _chance_with_pick(layout: Layout, lead: Floats, for_home: Floats) -> None:
     if not differs.any() or not (_is_the_models_winner(layout) or (is_the_picks and len(lead) >= A_SLATE)):
         return
     way: Way = {}
+    is_apart = layout.mentions("market", "bet") or layout.has("p_home", "p_away")
     if is_the_picks:
         way = {layout.key("p_pick"): layout.label(field)}
     elif layout.has("matchup") and not agrees.any():
         way = {"matchup_away_first": layout.label("matchup")}
-    elif differs.sum() <= (1 if layout.mentions("market", "bet") else 2 * TWO_MODELS) * agrees.sum():
+    elif differs.sum() <= (1 if is_apart else 2 * TWO_MODELS) * agrees.sum():
         if _is_graded(layout):
             return
         # Where they differ more often, and no bet explains it, the chance is as likely to be at fault.

@@ -5,10 +5,10 @@ import re
 import pandas as pd
 
 from site_builder.errors import InputError, quoted
+from site_builder.ingest.columns.forecast_ways import CHANCES, MARGINS
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import looks_of
 from site_builder.ingest.columns.names import words_of
-from site_builder.ingest.columns.proposals import CHANCES, MARGINS
 
 # Each is matched against the words of a column's name.
 QUANTILE = re.compile(

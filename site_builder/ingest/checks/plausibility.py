@@ -53,6 +53,7 @@ def check_plausible(
         _check_sigma_scale(record)
         _check_lone_chance(record)
         _check_has_draws(record)
+        _check_can_be_scored(record, file.unread)
 
 
 def _check_time_of_issue(record: TrackRecord) -> None:
@@ -144,4 +145,18 @@ def _check_has_draws(record: TrackRecord) -> None:
             f"the forecasts expect {expected:.0f} draws, and {record.column(*f.RESULT_COLUMNS)} has none. If "
             "the results include overtime, mark those games with --map overtime=COLUMN. If no game was "
             "level, add --map overtime="
+        )
+
+
+def _check_can_be_scored(record: TrackRecord, unread: Sequence[Way]) -> None:
+    rows = record.rows
+    has_figure = f.has_any(rows, (*f.SCORE_FIELDS, "p_home", "p_away", "margin_sigma")).any()
+    if np.isfinite(record.margin).sum() >= MIN_GAMES and not (
+        has_figure or record.is_mapped("actual_margin")
+    ):
+        raise record.doubt(
+            f"the forecasts are margins, and {record.column(*f.RESULT_COLUMNS)} gives only who won, so "
+            "none can be scored. Give the scores, here or with --results FILE, or give each forecast a "
+            "chance or a σ. To go on without them, add --map actual_margin=",
+            *unread,
         )

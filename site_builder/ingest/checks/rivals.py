@@ -6,9 +6,11 @@ import numpy as np
 import pyarrow.compute as pc
 
 from site_builder.errors import quoted
+from site_builder.ingest.checks.agreement import MIN_GAMES, agreement, correlation
 from site_builder.ingest.columns.candidates import Candidate
+from site_builder.ingest.columns.evidence import FOLLOWS, Evidence
 from site_builder.ingest.columns.layout import Layout
-from site_builder.ingest.columns.looks import looks_of
+from site_builder.ingest.columns.looks import chances_in
 from site_builder.ingest.columns.sides import parse_side
 from site_builder.ingest.doubt import Doubt, show_rows
 from site_builder.ingest.values.numbers import parse_numbers
@@ -17,6 +19,13 @@ from site_builder.schema import fields as f
 from site_builder.stats import Bools, Floats
 
 RESULTS = ("home_score", "away_score", "score", "actual_margin", "outcome")
+AS_FORECAST = {
+    "home_score": "pred_home_score",
+    "away_score": "pred_away_score",
+    "score": "pred_score",
+    "outcome": "pick",
+}
+OFTEN, CLOSE = 0.2, 0.8
 # One column may be the other, rounded for show.
 ROUNDING = {"p": 0.0051, "pred": 0.51}
 
@@ -34,28 +43,53 @@ def _choose(layout: Layout, field: str, rivals: list[Candidate]) -> Layout:
     sheet = layout.sheet
     best, *others = sorted(rivals, key=lambda one: _doubtfulness(layout, one))
     for other in others:
-        # A spread beside a margin is that margin as a handicap, and the score has the last word on a winner.
-        if "spread" in other.name.says - best.name.says or (
-            field in ("outcome", "score") and layout.has("home_score")
-        ):
+        differ = _differ(layout, field, best.column, other.column)
+        if field in AS_FORECAST and "actual" in best.name.says - other.name.says and differ.mean() > OFTEN:
+            # Beside `actual_home_score`, another `home_score` is the forecast.
+            forecast = replace(other, field=AS_FORECAST[field], is_sure=False)
+            candidates = [forecast if one is other else one for one in layout.candidates]
+            layout = replace(layout, candidates=candidates)
             continue
-        if (differ := _differ(layout, field, best.column, other.column)).any():
+        # A spread beside a margin is that margin as a handicap, and the score has the last word on a winner.
+        is_handicap = "spread" in other.name.says - best.name.says and not _are_unrelated(layout, best, other)
+        if is_handicap or (differ.any() and field in ("outcome", "score") and layout.has("home_score")):
+            continue
+        if differ.any():
             a, b = layout.name_of(best.column), layout.name_of(other.column)
             raise Doubt(
                 f"{sheet.name}: columns {quoted(a)} and {quoted(b)} could both be {field}, and they differ. "
                 + ("Rename one." if a == b else f"Choose one with --map {field}=COLUMN.")
                 + show_rows(sheet, differ, [best.column, other.column]),
-                *({field: layout.name_of(one.column)} for one in (best, *others) if a != b),
+                *(
+                    {field: layout.name_of(one.column)}
+                    for one in _likeliest_first(layout, [best, *others])
+                    if a != b
+                ),
             )
-        if field != "outcome":
+        if field != "outcome" or not any("flag" in layout.looks(one.column) for one in (best, other)):
             # A log whose script renamed a column has the older rows in one, and the newer in the other.
             both = pc.coalesce(sheet.text(best.column), sheet.text(other.column))
             sheet = sheet.with_cells(best.column, both)
     return replace(layout, sheet=sheet).reading(best.column, field)
 
 
+def _are_unrelated(layout: Layout, *margins: Candidate) -> bool:
+    r, n = correlation(*(parse_numbers(layout.sheet, one.column)[0] for one in margins))
+    return n >= MIN_GAMES and abs(r) < CLOSE
+
+
+def _likeliest_first(layout: Layout, rivals: list[Candidate]) -> list[Candidate]:
+    """Only a forecast that has nothing to do with the results goes down the list: the best is not sought."""
+    if rivals[0].field in RESULTS:
+        return rivals
+    result = Evidence(layout).result
+    return sorted(
+        rivals, key=lambda one: abs(agreement(_numbers(layout, one.field, one.column), result)) < FOLLOWS
+    )
+
+
 def _doubtfulness(layout: Layout, one: Candidate) -> tuple[bool, ...]:
-    says, looks = one.name.says, looks_of(layout.sheet, one.column)
+    says, looks = one.name.says, layout.looks(one.column)
     if one.field in RESULTS:
         is_flag = one.field == "outcome" and "flag" in looks
         return "empty" in looks, "actual" not in says, is_flag, "result" not in says
@@ -65,7 +99,7 @@ def _doubtfulness(layout: Layout, one: Candidate) -> tuple[bool, ...]:
 def _differ(layout: Layout, field: str, a: int, b: int) -> Bools:
     if field == "outcome":
         first, second = (parse_side(layout.sheet, at, layout.sides)[0] for at in (a, b))
-        if any("flag" in looks_of(layout.sheet, at) for at in (a, b)):
+        if any("flag" in layout.looks(at) for at in (a, b)):
             # "The home side did not win" covers a draw.
             first, second = np.minimum(first, f.DRAW), np.minimum(second, f.DRAW)
     else:
@@ -77,5 +111,6 @@ def _numbers(layout: Layout, field: str, column: int) -> Floats:
     if field == "score":
         first, second, *_ = parse_scores(layout.sheet, column)
         return first * 10_000 + second
-    values = parse_numbers(layout.sheet, column)[0]
-    return values / 100 if field.startswith("p_") and (values > 10).any() else values
+    return (
+        chances_in(layout.sheet, column) if field.startswith("p_") else parse_numbers(layout.sheet, column)[0]
+    )

@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 ONE_IN = 100
 # The figures stand without these, so a column that was only guessed to be one may go unread.
-DISPENSABLE = ("kickoff_time", "neutral", "overtime", "game_number", "pick", "margin_sigma")
+DISPENSABLE = ("kickoff_time", "neutral", "overtime", "game_number", "pick", "margin_sigma", "pred_total")
 
 
 def few_unreadable(layout: Layout) -> Bools:
@@ -33,8 +33,14 @@ def _ways(layout: Layout) -> list[Way]:
     columns |= {layout.columns.get("kickoff_time")} if layout.columns.get("kickoff", -1) in columns else set()
     spare = [*DISPENSABLE, *f.GAMES_PLAYED_FIELDS, *layout.questions]
     unread = {field: "" for field in spare if layout.is_guessed(field) and layout.columns[field] in columns}
-    if layout.has("home_score", "outcome") and layout.columns["outcome"] in columns:
-        unread["outcome"] = ""
+    results = [field for field in f.RESULT_COLUMNS if layout.has(field)]
+    if any(layout.columns[field] not in columns and field != "away_score" for field in results):
+        # Another column still settles the games.
+        unread |= {
+            field: ""
+            for field in results
+            if layout.columns[field] in columns and field not in f.SCORE_FIELDS[:2]
+        }
     if layout.sheet.unreadable().all() and layout.columns.get("kickoff", -1) in columns:
         # Such as dates with no year. Each row is then a game of its own.
         unread["kickoff"] = ""

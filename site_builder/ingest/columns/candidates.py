@@ -5,9 +5,9 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from site_builder.ingest.columns.chance_sets import named_sets
-from site_builder.ingest.columns.looks import MOST, filled_rows, looks_of
+from site_builder.ingest.columns.looks import looks_of
 from site_builder.ingest.columns.names import Name, field_names, parse_name, question_named
-from site_builder.ingest.columns.sides import Sides, parse_side
+from site_builder.ingest.columns.sides import Sides, names_sides
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.times import ZONES
 from site_builder.schema import fields as f
@@ -77,6 +77,7 @@ RULES = (
     Rule("pick", "forecast", "win winner result", "flag"),
     Rule("pick", "bet", "team", "side", can_be_sure=False),
     Rule("pred_margin", "forecast|guess", "result", "signed", "ml", False),
+    Rule("pred_total", "forecast|guess", "", "positive", can_be_sure=False),
     Rule("outcome", "home win|winner", OF_A_RESULT, "flag"),
     Rule("away_won", "away win|winner", OF_A_RESULT, "flag"),
     *_sided("{}_score", "score|actual", "actual result team game", "count", "total"),
@@ -90,6 +91,7 @@ RULES = (
     Rule("outcome", "home result", OF_A_RESULT, "flag", can_be_sure=False),
     Rule("away_won", "away result", OF_A_RESULT, "flag", can_be_sure=False),
     *_sided("{}_score", "result", "team", "count"),
+    Rule("actual_total", "actual total", "score game result", "count"),
     Rule("actual_margin", "margin|diff", f"{OF_A_MARGIN} actual result", "whole"),
     Rule("actual_margin", "result", "actual game home", "whole"),
     Rule("actual_margin", "actual", OF_A_MARGIN, "whole", can_be_sure=False),
@@ -97,6 +99,7 @@ RULES = (
     Rule("pick_margin", "margin", "", "uneven", can_be_sure=False),
     *_sided("{}_price", "odds|ml", "team win", "price"),
     Rule("issued_at", "forecast|made time|stamp", "", "date"),
+    Rule("issued_at", "made", "", "date"),
     Rule("kickoff", "time", "game", "date clock"),
     Rule("matchup", "game|team", "", "matchup"),
     Rule("pick", "team", "", "side", can_be_sure=False),
@@ -225,10 +228,6 @@ class _Column:
             self._looks = looks_of(self.sheet, self.column)
         if self._looks & set(looks.split()):
             return True
-        if "side" not in looks.split() or self._looks & {"empty", "flag", "score"}:
+        if "side" not in looks.split() or self._looks & {"empty", "flag", "score", "signed", "uneven"}:
             return False
-        if not self.sheet.is_flat(self.column):
-            return False
-        return bool(
-            parse_side(filled_rows(self.sheet, self.column), self.column, self.sides)[1].mean() <= 1 - MOST
-        )
+        return self.sheet.is_flat(self.column) and names_sides(self.sheet, self.column, self.sides)

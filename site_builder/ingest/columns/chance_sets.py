@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping
 
 import numpy as np
+import pyarrow as pa
 
 from site_builder.ingest.columns.looks import looks_of, sums_to_one
-from site_builder.ingest.columns.names import SIDES, Name
+from site_builder.ingest.columns.names import SIDES, Name, parse_name
 from site_builder.ingest.formats.sheet import Sheet
-from site_builder.ingest.values.numbers import parse_numbers
+from site_builder.ingest.values.numbers import parse_numbers, read_prices
 
 # Without a word for a side, a result is told from the home side's view.
 HOME_VIEW = {"win": "home", "w": "home", "loss": "away", "lose": "away", "l": "away"}
@@ -33,11 +34,12 @@ def named_sets(sheet: Sheet, names: Mapping[int, Name]) -> Iterator[tuple[dict[s
 
 
 def unnamed_sets(sheet: Sheet, columns: list[int]) -> Iterator[dict[str, int]]:
-    """Three neighbours. The draw's chance varies least, and the home side is likelier to come first."""
+    """Three neighbours, for home, draw and away. One that varies far less is the draw's."""
     for first in columns:
         three = [first, first + 1, first + 2]
         if set(three) <= set(columns) and _are_chances(sheet, three):
-            draw = min(three, key=lambda column: np.nanstd(parse_numbers(sheet, column)[0]))
+            spread = {column: np.nanstd(parse_numbers(sheet, column)[0]) for column in three}
+            draw = min(three, key=lambda column: spread[column] / (2 if column == first + 1 else 1))
             home, away = (column for column in three if column != draw)
             yield {"home": home, "draw": draw, "away": away}
 
@@ -45,3 +47,20 @@ def unnamed_sets(sheet: Sheet, columns: list[int]) -> Iterator[dict[str, int]]:
 def _are_chances(sheet: Sheet, columns: list[int]) -> bool:
     looks = (looks_of(sheet, column) for column in columns)
     return all(one & {"fraction", "hundred"} for one in looks) and sums_to_one(sheet, columns)
+
+
+def with_odds_as_chances(sheet: Sheet) -> Sheet:
+    """Where a model gives only its fair odds, each column of them gains one of the chances that they mean."""
+    names = [parse_name(label, {}) for label in sheet.header]
+    fair = [at for at, name in enumerate(names) if "odds" in name.says and name.says & {"forecast", "guess"}]
+    if any("chance" in name.says for name in names) or not (fair and all(map(sheet.is_flat, fair))):
+        return sheet
+    wider = sheet.with_columns(
+        {
+            f"{name.words_outside({'odds'})} chance": pa.chunked_array(
+                [pa.array(1 / np.where(odds > 1, odds, np.nan), from_pandas=True)]
+            )
+            for name, odds in zip((names[at] for at in fair), read_prices(sheet, fair).values(), strict=True)
+        }
+    )
+    return wider if sums_to_one(wider, list(range(len(names), len(wider.header)))) else sheet

@@ -9,13 +9,12 @@ import pandas as pd
 import pyarrow as pa
 
 from site_builder.errors import quoted
-from site_builder.ingest.checks.agreement import MIN_GAMES
+from site_builder.ingest.checks.agreement import LEANS_AGAINST, MIN_GAMES, agreement
 from site_builder.ingest.columns.layout import Layout
-from site_builder.ingest.columns.looks import says_something
+from site_builder.ingest.columns.looks import chances_in, says_something
 from site_builder.ingest.columns.names import SIDES, parse_name
 from site_builder.ingest.columns.sides import parse_side
 from site_builder.ingest.doubt import Doubt, as_options
-from site_builder.ingest.values.numbers import parse_numbers
 from site_builder.schema import fields as f
 from site_builder.stats import Floats
 
@@ -80,7 +79,10 @@ def _check_custom_fits(layout: Layout, problem: str, is_flag: bool) -> None:
     home, _, away = _chances(layout)
     for_home = layout.for_home(layout.columns["outcome"])
     custom, label = "1 is a win for the home side, or the first named", layout.label("outcome")
-    if np.nansum((home - away) * for_home) < 0:
+    is_short = np.isfinite(for_home + home).sum() < MIN_GAMES
+    if np.nansum((home - away) * for_home) < 0 and (
+        is_short or agreement(home - away, for_home) < LEANS_AGAINST
+    ):
         # No line is offered: an unlucky run is as likely as a reversed code, and only the user knows which.
         raise Doubt(
             f"{problem}. If {custom}, the favourites mostly lost. If that is so, add "
@@ -97,16 +99,12 @@ def _labels(layout: Layout, column: int) -> "pd.Series[str]":
 
 
 def _chances(layout: Layout) -> Floats:
-    """A row for each outcome, on the file's own scale."""
+    """A row for each outcome."""
     home, draw, away = (
-        parse_numbers(layout.sheet, layout.columns[field])[0]
-        if layout.has(field)
-        else np.zeros(len(layout.sheet))
+        chances_in(layout.sheet, layout.columns[field]) if layout.has(field) else np.zeros(len(layout.sheet))
         for field in f.PROBABILITY_FIELDS
     )
-    return np.array(
-        [home, draw, away if layout.has("p_away") else (100 if (home > 10).any() else 1) - home - draw]
-    )
+    return np.array([home, draw, away if layout.has("p_away") else 1 - home - draw])
 
 
 def _key_by_picks(layout: Layout, results: "pd.Series[str]", column: int) -> dict[str, str]:

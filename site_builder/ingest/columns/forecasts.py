@@ -10,11 +10,12 @@ from site_builder.ingest.checks.forecast_witnesses import check_forecasts_agree
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.results import Columns, lists_visitor_first, needs_beside
 from site_builder.ingest.columns.typed_fields import read_fields
+from site_builder.ingest.columns.unplayed import HIGH_SCORING
 from site_builder.ingest.doubt import Doubt
 from site_builder.ingest.formats.sheet import as_mask
 from site_builder.ingest.values.scores import read_scores
 from site_builder.schema import fields as f
-from site_builder.stats import Floats
+from site_builder.stats import Bools, Floats
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +36,7 @@ def read_forecasts(layout: Layout) -> Columns:
         stated |= {"pred_home_score": home, "pred_away_score": away}
     if layout.options.margin_sign == "away_minus_home" and not layout.preset.has_forecasts:
         stated |= {field: 0 - stated[field] for field in stated.keys() & {"pred_margin"}}
+    stated |= _without_placeholders(stated)
     check_forecasts_agree(layout, stated)
     # What a file states outright comes before what can be worked out from it.
     forecasts = _from_scores(stated) | _from_pick(layout, stated) | stated
@@ -43,19 +45,22 @@ def read_forecasts(layout: Layout) -> Columns:
 
 
 def _as_fractions(layout: Layout, chances: Columns) -> Columns:
-    """Read 55 as 55% where the header or the whole column says so, but never for one stray value."""
+    """Read 55 as 55% where the row, the header or the whole column says so, but never for one stray value."""
     sheet, values = layout.sheet, np.concatenate([np.empty(0), *chances.values()])
-    # Decimal odds taken for probabilities lie mostly below 10.
-    is_percent = (values > 1).any() and np.nanmedian(values) > (
-        1 if any("percent" in layout.says(field) for field in chances) else 10
-    )
-    if is_percent:
+    in_percent = np.zeros(1, bool)
+    if (values > 1).any():
+        # Decimal odds taken for probabilities lie mostly below 10.
+        is_percent = np.nanmedian(values) > (
+            1 if any("percent" in layout.says(one) for one in chances) else 10
+        )
+        in_percent = _rows_in_percent(chances, is_percent)
+    if in_percent.any():
         log.info(f"{sheet.name}: probabilities are read as percentages")
     fractions = {}
     for field, cells in chances.items():
         column = layout.columns[field]
-        if is_percent:
-            is_bare = ~as_mask(pc.ends_with(sheet.text(column), "%"))
+        if in_percent.any():
+            is_bare = in_percent & ~as_mask(pc.ends_with(sheet.text(column), "%"))
             # Real chances of under 1% come with more of a few per cent.
             is_tiny = is_bare & (cells > 0) & (cells < 1)
             if is_tiny.sum() > np.sum((cells >= 1) & (cells < 10)):
@@ -68,6 +73,31 @@ def _as_fractions(layout: Layout, chances: Columns) -> Columns:
         sheet.mark_unreadable(is_impossible, column, NOT_A_PROBABILITY)
         fractions[field] = np.where(is_impossible, np.nan, cells) if is_impossible.any() else cells
     return fractions
+
+
+def _rows_in_percent(chances: Columns, is_mostly: np.bool_) -> Bools:
+    """A script may change scale. A row shows its own where its chances add up, or where it has the pick's."""
+    sums = np.sum(np.nan_to_num([*chances.values()]), axis=0)
+    if chances.keys() >= {"p_home", "p_away"}:
+        is_fraction, is_percent = np.abs(sums - 1) < 0.03, np.abs(sums - 100) < 3
+    elif chances.keys() == {"p_pick"}:
+        is_fraction, is_percent = sums <= 1, sums > 25
+    else:
+        is_fraction = is_percent = np.zeros(len(sums), bool)
+    return np.asarray(is_percent | (is_mostly & ~is_fraction))
+
+
+def _without_placeholders(stated: Columns) -> Columns:
+    """A script with no forecast writes 0: for both sides' chances, or for a score in a high-scoring sport."""
+    emptied: Columns = {}
+    if stated.keys() >= {"p_home", "p_away"} and (is_blank := stated["p_home"] + stated["p_away"] == 0).any():
+        is_blank &= ~(stated.get("p_draw", is_blank * 0) > 0)
+        emptied |= dict.fromkeys(stated.keys() & f.PROBABILITY_FIELDS, is_blank)
+    if stated.keys() >= {"pred_home_score", "pred_away_score"}:
+        lower = np.minimum(stated["pred_home_score"], stated["pred_away_score"])
+        if (lower == 0).any() and np.nanmedian(lower) > 4 * HIGH_SCORING:
+            emptied |= dict.fromkeys(stated.keys() & {"pred_home_score", "pred_away_score"}, lower == 0)
+    return {field: np.where(rows, np.nan, stated[field]) for field, rows in emptied.items()}
 
 
 def _from_scores(stated: Columns) -> Columns:

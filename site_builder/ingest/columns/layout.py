@@ -1,17 +1,22 @@
 """Which column of a sheet is which field, and how that is told to the user."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
+from functools import cached_property
 
+import pandas as pd
 import pyarrow.compute as pc
 
 from site_builder.errors import printable
 from site_builder.ingest.columns.candidates import ZONE_SUFFIX, Candidate
-from site_builder.ingest.columns.names import parse_name
+from site_builder.ingest.columns.looks import looks_of
+from site_builder.ingest.columns.names import Name, parse_name
 from site_builder.ingest.columns.preset import Preset
-from site_builder.ingest.columns.sides import Sides, parse_side
+from site_builder.ingest.columns.sides import Sides, names_sides, parse_side
+from site_builder.ingest.doubt import Way
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.times import ZONES
+from site_builder.ingest.values.words import parse_words
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
 from site_builder.schema.spelling import plain
@@ -47,7 +52,11 @@ class Layout:
     def has_results(self) -> bool:
         is_implied = bool(self.preset.outcome_from) or self.sides.scheme == "winner"
         is_graded = any("pick_won" in own for own in self.models.values())
-        return self.has_any(*f.RESULT_COLUMNS) or is_implied or is_graded
+        # A total tells nothing of who won.
+        asks_who = any(one.has_any(*f.FORECASTS_OF_WHO_WINS) for one in self.by_model())
+        return (
+            self.without(*["actual_total"] * asks_who).has_any(*f.RESULT_COLUMNS) or is_implied or is_graded
+        )
 
     @property
     def is_download(self) -> bool:
@@ -55,6 +64,31 @@ class Layout:
         header = self.sheet.header
         ours = {*f.LEDGER_FIELDS, *self.questions, *self.groups, "id_given"}
         return header[-1:] == ["status"] and {"competition", "model"} <= set(header[:-1]) <= ours
+
+    @property
+    def is_narrow(self) -> bool:
+        """In a wider file, a column that merely looks like a forecast is more likely an input to one."""
+        return len(self.sheet.header) <= 12
+
+    @cached_property
+    def picks(self) -> list[int]:
+        return [self.columns["pick"]] if self.has("pick") else [one.column for one in self.spare("pick")]
+
+    @property
+    def names_a_team(self) -> bool:
+        """Whether it has a pick that is a side, and not a 1 or a 0."""
+        return any("flag" not in self.looks(column) for column in self.picks)
+
+    @cached_property
+    def is_bet_log(self) -> bool:
+        """Whether its rows are about handicaps, totals or players, and not all about who wins."""
+        for column in (one.column for one in self.candidates if one.field == "market"):
+            markets, unknown = parse_words(self.sheet, column, "market")
+            if "text" in self.looks(column) and (unknown | (markets > f.MONEYLINE)).any():
+                return True
+        bets = [at for at in self.ignored() if self.name(at).says in ({"pick"}, {"bet"})]
+        has_pick = any(one.field == "pick" for one in self.candidates)
+        return not has_pick and any("text" in self.looks(at) for at in bets)
 
     def by_model(self) -> list["Layout"]:
         """A layout for each forecast that a row holds."""
@@ -72,6 +106,34 @@ class Layout:
         """1 where the column names the home side, −1 for the visitor, 0 for a draw, and otherwise NaN."""
         return f.DRAW - parse_side(self.sheet, column, self.sides)[0]
 
+    def names_sides(self, column: int) -> bool:
+        return (
+            self.has("home") and "text" in self.looks(column) and names_sides(self.sheet, column, self.sides)
+        )
+
+    def is_graded_in_words(self, column: int) -> bool:
+        """Nobody writes W for "the home side won"."""
+        is_words = pc.any(pc.match_substring_regex(self.sheet.text(column), "^[WwLl]")).as_py()
+        return bool(is_words) and self.sides.scheme == "home" and self.has("home")
+
+    def looks(self, column: int) -> set[str]:
+        if column not in self._looks:
+            self._looks[column] = looks_of(self.sheet, column)
+        return self._looks[column]
+
+    @cached_property
+    def _looks(self) -> dict[int, set[str]]:
+        return {}
+
+    def name(self, column: int) -> Name:
+        return parse_name(self.name_of(column), self.sides.words)
+
+    def cells(self, *fields: str) -> pd.DataFrame:
+        return pd.DataFrame({field: self.sheet.text(self.columns[field]).to_pandas() for field in fields})
+
+    def way_of(self, columns: Mapping[str, int]) -> Way:
+        return {field: self.name_of(column) for field, column in columns.items()}
+
     def name_of(self, column: int) -> str:
         return self.sheet.header[column].strip()
 
@@ -80,7 +142,7 @@ class Layout:
 
     def says(self, field: str) -> frozenset[str]:
         """The kinds of word in the name of a field's column."""
-        return parse_name(self.label(field), self.sides.words).says
+        return self.name(self.columns[field]).says
 
     def has(self, *fields: str) -> bool:
         return all(field in self.columns for field in fields)
@@ -113,8 +175,29 @@ class Layout:
             if one.field in fields and one.column in ignored and not self.is_switched_off(one.field)
         ]
 
+    def spare_by_tag(self, *fields: str) -> dict[str, dict[str, int]]:
+        """For each model's name among those columns, its first column for each field."""
+        found: dict[str, dict[str, int]] = {}
+        for one in sorted(self.spare(*fields), key=lambda one: one.column):
+            found.setdefault(one.tag, {}).setdefault(one.field, one.column)
+        return found
+
+    def unknown(self, *kinds: str) -> list[int]:
+        """The ignored columns whose names have no word that we know, but of these kinds."""
+        return [at for at in self.ignored() if self.name(at).says <= {"", *kinds} and self.sheet.is_flat(at)]
+
     def without(self, *fields: str) -> "Layout":
         return replace(self, columns={field: at for field, at in self.columns.items() if field not in fields})
+
+    def ruling_out(self, columns: Set[int]) -> "Layout":
+        """A field that one of them held goes to its next sure column."""
+        layout = replace(self, candidates=[one for one in self.candidates if one.column not in columns])
+        for field in (
+            name for name, at in self.columns.items() if at in columns and not self.is_mapped(name)
+        ):
+            others = [one.column for one in layout.spare(field) if one.is_sure]
+            layout = layout.reading(others[0], field) if others else layout.without(field)
+        return layout
 
     def reading(self, column: int, field: str) -> "Layout":
         """With a column read as that field, and as no other."""

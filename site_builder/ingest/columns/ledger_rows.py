@@ -21,6 +21,7 @@ from site_builder.ingest.formats.limits import MAX_LEDGER_ROWS, check_rows
 from site_builder.ingest.formats.sheet import as_mask
 from site_builder.ingest.values.words import parse_words, read_text
 from site_builder.schema import fields as f
+from site_builder.stats import Bools
 
 FACTS = (
     *(field for field in f.LEDGER_FIELDS if field not in (*f.FORECAST_FIELDS, *f.RESULT_FIELDS, "overtime")),
@@ -37,9 +38,10 @@ def read_ledger_rows(layout: Layout) -> pd.DataFrame:
     facts |= _from_preset(layout, facts) | _from_layout(layout) | read_results(layout)
     facts = cross_examine(layout, without_unplayed(layout, facts))
     blocks = [_block(model, facts) for model in models]
-    unreadable = few_unreadable(layout)
-    if unreadable.any():
-        blocks = [_left_out(block, unreadable) for block in blocks]
+    if few_unreadable(layout).any():
+        blocks = [
+            _left_out(block, _unreadable(model, models)) for model, block in zip(models, blocks, strict=True)
+        ]
     if layout.has("home", "away") and not layout.has("p_yes") and is_from_one_side(layout, blocks[0]):
         blocks = [as_games(model, block) for model, block in zip(models, blocks, strict=True)]
     if len(blocks) == 1:
@@ -135,6 +137,14 @@ def _as_yes_or_no(rows: pd.DataFrame, asked: np.ndarray | int) -> pd.DataFrame:
     answer = np.where(np.isnan(outcome + asked), np.nan, np.where(outcome == asked, f.HOME, f.AWAY))
     unnamed = f.complete({}, ("home", "away", *f.SCORE_FIELDS, "overtime"), len(rows))
     return rows.assign(**{str(field): unnamed[field] for field in unnamed}, outcome=answer, neutral=1.0)
+
+
+def _unreadable(model: Layout, models: list[Layout]) -> Bools:
+    """A bad cell in another model's column costs this one nothing."""
+    others = {at for one in models for at in one.columns.values()} - {*model.columns.values()}
+    return replace(
+        model.sheet, faults=[one for one in model.sheet.faults if one.column not in others]
+    ).unreadable()
 
 
 def _left_out(rows: pd.DataFrame, unreadable: np.ndarray) -> pd.DataFrame:

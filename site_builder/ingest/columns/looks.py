@@ -13,6 +13,8 @@ from site_builder.stats import Bools, Floats
 
 SAMPLE_ROWS = 400
 MOST = 0.8
+# How far the gap between two chances may move when each is rounded to a whole percent.
+ROUNDED_CHANCES = 0.011
 NO_RESULT_WORDS = (
     *(*EMPTY_WORDS, *NOT_PLAYED_WORDS, "push", "nc", "no contest", "unknown", "scheduled", "upcoming"),
     *("unplayed", "not played", "open", "pass", "no pick", "no bet", "skip", "no data", "no_data", "no_bet"),
@@ -29,6 +31,7 @@ MATCHUP = (
 MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 TEXT_LOOKS = {
     "date": rf"^\d{{1,4}}[-/.]\d\d?[-/.]\d|^(19|20)\d\d[01]\d[0-3]\d$|{MONTH}.*\d{{4}}",
+    "stamp": r"\d:\d\d:(0[1-9]|[1-5]\d|00\.\d*[1-9])",
     "clock": r"^\d\d?([:h]\d\d| ?[ap]\.?m)",
     "text": rf"^\d*\W*{LETTER}",
     "matchup": MATCHUP,
@@ -83,11 +86,20 @@ def parse_flags(sheet: Sheet, column: int) -> Floats:
     return np.select(flags, [1, 0], np.nan)
 
 
+def chances_in(sheet: Sheet, column: int) -> Floats:
+    """Near enough to judge a column by. Reading it has to be stricter about the scale."""
+    return _as_fractions(parse_numbers(sheet, column)[0])
+
+
 def sums_to_one(sheet: Sheet, columns: list[int], or_less: bool = False) -> bool:
     """In most rows, as fractions or as percentages."""
-    sums = sum(np.nan_to_num(parse_numbers(sheet, column)[0]) for column in columns)
-    excess = np.where(sums > 10, sums / 100, sums)[sums > 0] - 1
+    sums = np.sum([np.nan_to_num(parse_numbers(sheet, column)[0]) for column in columns], axis=0)
+    excess = _as_fractions(sums[sums > 0], largest=2) - 1
     return bool(np.sum((excess if or_less else np.abs(excess)) > 0.025) <= 0.1 * len(excess))
+
+
+def _as_fractions(values: Floats, largest: float = 1) -> Floats:
+    return np.where(values > largest, values / 100, values)
 
 
 def _number_looks(values: Floats, label: str) -> set[str]:
@@ -108,7 +120,8 @@ def _number_looks(values: Floats, label: str) -> set[str]:
         "whole": is_whole and max(high, -low) < 1000,
         # A few margins may all happen to be positive.
         "signed": low < 0 or (len(values) < 10 and high > 1),
-        "sign": is_whole and low == -1 and high == 1,
+        # With more zeros than any sport has draws, −1 is a script's "not yet".
+        "sign": is_whole and low == -1 and high == 1 and np.mean(values == 0) < 0.4,
         "price": np.mean(np.abs(values) > 1) >= MOST,
         # Half points are real in chess, but no game ends 101.3 to 98.7.
         "uneven": (values % 0.5 != 0).any(),

@@ -11,8 +11,10 @@ import pyarrow.compute as pc
 from site_builder.ingest.checks.rivals import choose_between_rivals
 from site_builder.ingest.columns.candidates import CHANCE, FLAG, Candidate
 from site_builder.ingest.columns.class_labels import with_labels_decoded
+from site_builder.ingest.columns.clocks import place_times
+from site_builder.ingest.columns.evidence import Evidence, are_copies
 from site_builder.ingest.columns.layout import Layout
-from site_builder.ingest.columns.looks import looks_of, sums_to_one
+from site_builder.ingest.columns.looks import ROUNDED_CHANCES, chances_in, says_something, sums_to_one
 from site_builder.ingest.columns.names import parse_name
 from site_builder.ingest.columns.quote_rows import QUOTE_COLUMNS
 from site_builder.ingest.formats.sheet import Sheet
@@ -23,28 +25,33 @@ from site_builder.schema.spelling import plain
 from site_builder.stats import Floats
 
 FIXTURE = ("kickoff", "home", "away")
+EVENTS = ("event", "eventname", "tournament")
 PREDICTED_SCORES = ("pred_home_score", "pred_away_score")
 SCORES = ("home_score", "away_score", "score", "score_away_first")
-# How far two chances, each rounded to a whole percent, may be from their gap.
-ROUNDED_GAP = 0.011
 
 
 def place_loose_names(layout: Layout) -> Layout:
     if layout.is_long_odds:
         return layout
-    layout = _without_gaps_in_chances(_place_overtime(layout))
+    layout = _without_copies(_place_overtime(layout))
     layout = _place_pick(_without_win_shares(_place_model(_place_event(_place_id(layout)))))
     layout = _place_results(choose_between_rivals(_place_sideless(with_labels_decoded(layout))))
     for side, other in (PREDICTED_SCORES, PREDICTED_SCORES[::-1]):
         if layout.is_guessed(side) and not (layout.has(other) or layout.spare(other)):
             layout = layout.without(side)
+    if layout.is_guessed("home_score") and not (
+        layout.has_any("away_score", "outcome") or layout.spare("away_score")
+    ):
+        # A lone `actual_home` of 1 or 0 is no score.
+        column = layout.columns["home_score"]
+        layout = layout.reading(column, "outcome") if "flag" in layout.looks(column) else layout
     # What is left of a forecast whose main column has become a model's is no forecast of its own.
     if layout.models and not layout.has_any("p_home", "pred_margin", "pred_home_score", "p_pick"):
         layout = layout.without(*f.FORECAST_COLUMNS)
     # A log of bets has a game's total in a row of its own, which would supersede the row with its margin.
-    if layout.is_guessed("pred_total") and layout.has_any("pred_margin", "p_home") and is_bet_log(layout):
+    if layout.is_guessed("pred_total") and layout.has_any("pred_margin", "p_home") and layout.is_bet_log:
         layout = layout.without("pred_total")
-    return _for_yes_or_no(layout) if layout.has("p_yes") else layout
+    return _for_yes_or_no(layout) if layout.has("p_yes") else place_times(layout)
 
 
 def with_ids_of(ledger: "pd.Series[str]", layout: Layout) -> Layout:
@@ -65,7 +72,7 @@ def without_stray_source(layout: Layout, sheets: Sequence[Sheet]) -> Layout:
     is_daily = not np.isnat(days).any() and len(np.unique(days)) == len(days)
     if not (is_daily and _is_named_by_source(layout)) or all(sheet.find("source") for sheet in sheets):
         return layout
-    return layout.without("model") if _cells(layout, "model")["model"].nunique() == 1 else layout
+    return layout.without("model") if layout.cells("model")["model"].nunique() == 1 else layout
 
 
 def with_winner_as_pick(layout: Layout) -> Layout:
@@ -74,76 +81,35 @@ def with_winner_as_pick(layout: Layout) -> Layout:
         return layout
     if layout.has_any("pick", "actual_margin", *SCORES) or layout.is_switched_off("pick"):
         return layout
-    sheet, columns = layout.sheet, layout.columns
-    if layout.has("p_home"):
-        home = _chances(sheet, columns["p_home"])
-        lead = home - (_chances(sheet, columns["p_away"]) if layout.has("p_away") else 1 - home)
-    elif layout.has("pred_margin"):
-        lead = parse_numbers(sheet, columns["pred_margin"])[0]
-    else:
-        return layout
-    follows = lead * layout.for_home(columns["outcome"])
+    follows = Evidence(layout).forecast * layout.for_home(layout.columns["outcome"])
     is_pick = (follows > 0).any() and not (follows < 0).any()
-    return layout.reading(columns["outcome"], "pick") if is_pick else layout
-
-
-def is_bet_log(layout: Layout) -> bool:
-    """Whether its rows are about handicaps, totals or players, and not all about who wins."""
-    sheet, picks = layout.sheet, {one.column for one in layout.candidates if one.field == "pick"}
-    for column in (one.column for one in layout.candidates if one.field == "market"):
-        markets, unknown = parse_words(sheet, column, "market")
-        if "text" in looks_of(sheet, column) and (unknown | (markets > f.MONEYLINE)).any():
-            return True
-    bets = [at for at in layout.ignored() if parse_name(sheet.header[at], {}).says in ({"pick"}, {"bet"})]
-    return not picks and any("text" in looks_of(sheet, at) for at in bets)
-
-
-def pick_columns(layout: Layout) -> list[int]:
-    return [layout.columns["pick"]] if layout.has("pick") else [one.column for one in layout.spare("pick")]
-
-
-def names_a_team(layout: Layout) -> bool:
-    """Whether it has a pick that is a side, and not a 1 or a 0."""
-    return any("flag" not in looks_of(layout.sheet, column) for column in pick_columns(layout))
-
-
-def _cells(layout: Layout, *fields: str) -> pd.DataFrame:
-    return pd.DataFrame({name: layout.sheet.text(layout.columns[name]).to_pandas() for name in fields})
-
-
-def _chances(sheet: Sheet, column: int) -> Floats:
-    values = parse_numbers(sheet, column)[0]
-    return np.where(values > 1, values / 100, values)
+    return layout.reading(layout.columns["outcome"], "pick") if is_pick else layout
 
 
 def _is_named_by_source(layout: Layout) -> bool:
     return layout.is_guessed("model") and plain(layout.label("model")) == "source"
 
 
-def _without_gaps_in_chances(layout: Layout) -> Layout:
-    """A `prediction_margin` that is one side's chance less the other's is no forecast of the score."""
-    margins = [one.column for one in layout.candidates if one.field in ("pred_margin", "pick_margin")]
+def _without_copies(layout: Layout) -> Layout:
+    """A margin that is the gap between two chances, or is the market's line, is no forecast of its own."""
+    margins = {one.column for one in layout.candidates if one.field in ("pred_margin", "pick_margin")}
+    margins -= {at for at in margins if layout.name_of(at) == "pred_margin"}
     if not margins:
         return layout
     sheet = layout.sheet.head(2000)
     homes, aways, others = (
-        [_chances(sheet, one.column) for one in layout.candidates if one.field in fields]
+        [chances_in(sheet, one.column) for one in layout.candidates if one.field in fields]
         for fields in (("p_home",), ("p_away",), ("p_pick", CHANCE))
     )
-    gaps = [np.abs(2 * chance - 1) for chance in (*homes, *aways, *others)]
-    gaps += [np.abs(home - away) for home, away in zip(homes, aways, strict=False)]
+    gaps = [*(2 * chance - 1 for chance in (*homes, *aways, *others)), *map(np.subtract, homes, aways)]
+    markets = [at for at in layout.ignored() if layout.name(at).says >= {"market", "spread"}]
+    lines = [parse_numbers(sheet, at)[0] for at in markets if sheet.is_flat(at)]
 
-    def is_gap(size: Floats, gap: Floats) -> bool:
-        # In a toss-up, a margin and a gap are both near zero.
-        is_clear = (gap > 10 * ROUNDED_GAP) & ~np.isnan(size)
-        is_same = np.minimum(np.abs(size - gap), np.abs(size / 100 - gap)) <= ROUNDED_GAP
-        return bool(is_clear.sum() >= 5 and is_same[is_clear].mean() > 0.8)
+    def is_copy(margin: Floats) -> bool:
+        is_gap = any(are_copies(margin / scale, gap, ROUNDED_CHANCES) for gap in gaps for scale in (1, 100))
+        return is_gap or any(are_copies(margin, line, 1e-6) for line in lines)
 
-    sizes = {at: np.abs(parse_numbers(sheet, at)[0]) for at in margins}
-    found = {at for at in sizes if any(is_gap(sizes[at], gap) for gap in gaps)}
-    read = [field for field, at in layout.columns.items() if at in found and layout.is_guessed(field)]
-    candidates = [one for one in layout.candidates if one.column not in found]
-    return replace(layout.without(*read), candidates=candidates)
+    return layout.ruling_out({at for at in margins if is_copy(parse_numbers(sheet, at)[0])})
 
 
 def _place_id(layout: Layout) -> Layout:
@@ -152,7 +118,7 @@ def _place_id(layout: Layout) -> Layout:
         return layout
     name = plain(layout.label("match_id"))
     fixture = [field for field in FIXTURE if layout.has(field)]
-    cells = _cells(layout, "match_id", *fixture).dropna(subset="match_id")
+    cells = layout.cells("match_id", *fixture).dropna(subset="match_id")
     ids = cells["match_id"].nunique()
     if not layout.has("home", "away"):
         is_wrong = name == "eventid" and ids < len(cells) and not layout.has_any("model", "issued_at")
@@ -168,9 +134,14 @@ def _place_id(layout: Layout) -> Layout:
 
 def _place_event(layout: Layout) -> Layout:
     """With no dates, only its event tells a fight from a rematch, or from a copy under another event."""
+    has_forecasts = layout.models or layout.has_any(*f.FORECAST_COLUMNS)
+    is_toured = has_forecasts and layout.is_guessed("competition") and not layout.mentions("home")
+    if is_toured and plain(layout.label("competition")) == "tournament":
+        # Players go from one to the next each week, and their season is one record.
+        layout = layout.without("competition")
     if not layout.has("home") or layout.has_any("kickoff", "stage") or layout.is_switched_off("stage"):
         return layout
-    events = [at for at in layout.ignored() if plain(layout.name_of(at)) in ("event", "eventname")]
+    events = [at for at in layout.ignored() if plain(layout.name_of(at)) in EVENTS]
     is_shared = bool(events) and 2 * len(layout.sheet.text(events[0]).unique()) <= len(layout.sheet)
     return layout.reading(events[0], "stage") if is_shared else layout
 
@@ -192,7 +163,7 @@ def _place_model(layout: Layout) -> Layout:
     if not _is_named_by_source(layout):
         return layout
     match = [field for field in ("match_id", *FIXTURE) if layout.has(field)]
-    cells = _cells(layout, "model", *match)
+    cells = layout.cells("model", *match)
     is_one_word = cells["model"].nunique() == 1 and not cells["model"].str.contains(" ").any()
     is_shared = bool(match) and cells.drop_duplicates().duplicated(match, keep=False).mean() > 0.5
     return layout if is_one_word or (is_shared and cells["model"].notna().all()) else layout.without("model")
@@ -207,13 +178,7 @@ def _without_win_shares(layout: Layout) -> Layout:
     }
     if len(shares) < 2 or sums_to_one(layout.sheet, list(shares.values()), or_less=True):
         return layout
-    layout = replace(
-        layout, candidates=[one for one in layout.candidates if one.column not in shares.values()]
-    )
-    for field in (field for field, column in shares.items() if layout.columns.get(field) == column):
-        others = [one.column for one in layout.spare(field) if one.is_sure]
-        layout = layout.reading(others[0], field) if others else layout.without(field)
-    return layout
+    return layout.ruling_out({*shares.values()})
 
 
 def _place_pick(layout: Layout) -> Layout:
@@ -232,7 +197,7 @@ def _place_pick(layout: Layout) -> Layout:
         picks = [one for one in layout.candidates if one.is_sure and one.field == "pick"]
         layout = layout.reading(max(picks, key=fit).column, "pick") if picks else layout
     is_unusable = not layout.has("pick") or layout.has_any(*f.PROBABILITY_FIELDS)
-    if layout.has("p_pick") and not layout.is_mapped("p_pick") and (is_unusable or is_bet_log(layout)):
+    if layout.has("p_pick") and not layout.is_mapped("p_pick") and (is_unusable or layout.is_bet_log):
         return layout.without("p_pick")
     return layout
 
@@ -240,7 +205,7 @@ def _place_pick(layout: Layout) -> Layout:
 def _place_sideless(layout: Layout) -> Layout:
     """`Win prob` and a `Result` of 1 or 0 are the first side's, where no pick or bet could own them."""
     sideless = [one for one in layout.spare(CHANCE, FLAG) if one.is_sure and "status" not in one.name.says]
-    if not sideless or names_a_team(layout) or is_bet_log(layout):
+    if not sideless or layout.names_a_team or layout.is_bet_log:
         return layout
     placed = {}
     for one in sideless:
@@ -248,7 +213,9 @@ def _place_sideless(layout: Layout) -> Layout:
         if one.field == CHANCE:
             is_free = not (layout.models or layout.has_any("p_home", "p_away", "p_pick", "p_yes"))
         else:
-            is_free = not layout.without("pick_won").has_results and not _may_be_a_bet(layout, one.column)
+            is_free = not layout.without("pick_won", "actual_total").has_results and not _may_be_a_bet(
+                layout, one.column
+            )
         if is_free and not layout.is_switched_off(field):
             placed[one] = replace(one, field=field)
     for one in reversed(placed.values()):
@@ -257,22 +224,25 @@ def _place_sideless(layout: Layout) -> Layout:
 
 
 def _may_be_a_bet(layout: Layout, column: int) -> bool:
-    """Nobody writes W for "the home side won"."""
-    is_words = pc.any(pc.match_substring_regex(layout.sheet.text(column), "^[WwLl]")).as_py()
-    return (
-        bool(is_words)
-        and layout.sides.scheme == "home"
-        and layout.has("home")
-        and layout.name_of(column) != "outcome"
-    )
+    """Beside stakes, a bare `won` is the bet's."""
+    has_stakes = layout.mentions("bet") and layout.name(column).says <= {"win", "result"}
+    is_unclear = layout.is_graded_in_words(column) or (has_stakes and layout.sides.scheme == "home")
+    return (is_unclear and layout.name_of(column) != "outcome") or Evidence(layout).marks_the_pick(column)
 
 
 def _place_results(layout: Layout) -> Layout:
     """The most exact result is read. Another is kept only where it can bear witness."""
+    marks = [one.column for one in layout.candidates if one.field == "pick_won" and one.is_sure]
+    if marks and layout.is_guessed("outcome") and not layout.has_any(*SCORES):
+        # A column that a script gained late may settle only the last few of the games that are marked.
+        marked, won = (says_something(layout.sheet, at).sum() for at in (marks[0], layout.columns["outcome"]))
+        layout = layout.ruling_out({layout.columns["outcome"]}) if marked > 2 * won else layout
     if layout.has("home_score", "away_score"):
         layout = layout.without("score", "score_away_first")
     elif layout.has("score_away_first"):
         layout = layout.without("score")
+    if layout.has_any(*SCORES) and not (layout.is_mapped("actual_total") or layout.is_download):
+        layout = layout.without("actual_total")
     if layout.has("outcome"):
         layout = layout.without("away_won")
     if layout.has_any(*SCORES, "actual_margin"):

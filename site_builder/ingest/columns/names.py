@@ -50,6 +50,10 @@ def _kinds() -> dict[str, str]:
     return {word: kind for kind, words in listed.items() for word in words.text().split()}
 
 
+def _kind_of(word: str) -> str:
+    return _kinds().get(word) or (_kinds().get(word.removesuffix("s"), "") if len(word) > 3 else "")
+
+
 @lru_cache(4096)
 def _unglued(word: str) -> list[str] | None:
     """The known words, of three letters or more, that make it up."""
@@ -67,6 +71,7 @@ def words_of(label: str) -> list[str]:
         c for c in unicodedata.normalize("NFKD", whole_letters(label)) if not unicodedata.combining(c)
     )
     bare = NOT_THE_GAME.sub("_half_", re.sub("(?i)1x2|money_? ?line", " ml ", bare))
+    bare = re.sub("(?i)full[_ -]?time", " ft ", bare)
     bare = re.sub("(?i)ftag", " final away goals ", re.sub("(?i)fthg", " final home goals ", bare))
     words = map(str.lower, WORD.findall(bare[:LONGEST_NAME]))
     return [part for word in words for part in _unglued(word) or [word]]
@@ -81,7 +86,7 @@ def parse_name(label: str, sides: Mapping[str, str]) -> Name:
     # A side is a pick, unless it is the winning side.
     if {"result", "winner", "win", "actual"} & set(map(_kinds().get, words)):
         sides = {"side": "team", **sides}
-    return Name(tuple((word, sides.get(word) or _kinds().get(word, "")) for word in words))
+    return Name(tuple((word, sides.get(word) or _kind_of(word)) for word in words))
 
 
 def question_named(label: str) -> str | None:

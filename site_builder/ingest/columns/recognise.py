@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from site_builder.ingest.columns.candidates import CHANCE, FLAG, Candidate, find_candidates
+from site_builder.ingest.columns.chance_sets import with_odds_as_chances
 from site_builder.ingest.columns.groups import group_columns
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import looks_of
@@ -37,6 +38,7 @@ def known_names(options: Reading) -> set[str]:
 def recognise(sheet: Sheet, options: Reading) -> Layout:
     """Each field gets the best of its sure candidates. Whether that stands is for the checks to say."""
     preset, sheet = find_preset(sheet, options.preset)
+    sheet = sheet if preset.name else with_odds_as_chances(sheet)
     keys = mapped_columns(sheet, options)
     mapped = {key: column for key, column in keys.items() if not split_key(key)[0]}
     models = {name: {preset.model_field: column} for name, column in preset.find_models(sheet).items()}

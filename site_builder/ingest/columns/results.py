@@ -57,7 +57,11 @@ def cross_examine(layout: Layout, results: Columns) -> Columns:
         stated, total = results["actual_total"], results["home_score"] + results["away_score"]
         problem = "is not the sum of the scores"
         _agree(layout, np.abs(stated - total) > 1e-9, "actual_total", problem, {"actual_total": ""})
-        results = results | {"actual_total": np.where(np.isnan(total), stated, np.nan)}
+        # Where totals run to dozens, a 0 is a game to come.
+        is_news = np.isnan(total) & (
+            (stated > 0) | (np.sum(stated > 12) <= np.sum((stated > 0) & (stated <= 12)))
+        )
+        results = results | {"actual_total": np.where(is_news, stated, np.nan)}
     if layout.has("actual_margin"):
         stated, is_loose = results["actual_margin"], layout.is_guessed("actual_margin")
         differs = np.abs(np.abs(margin) - np.abs(stated) if is_loose else margin - stated) > 1e-9

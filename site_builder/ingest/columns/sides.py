@@ -9,7 +9,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from site_builder.ingest.columns.looks import MATCHUP, NO_RESULT_WORDS, looks_of, parse_flags
+from site_builder.ingest.columns.looks import (
+    MATCHUP,
+    MOST,
+    NO_RESULT_WORDS,
+    filled_rows,
+    looks_of,
+    parse_flags,
+)
 from site_builder.ingest.columns.names import SIDES, field_names, parse_name, words_of
 from site_builder.ingest.formats.sheet import Sheet, as_mask
 from site_builder.ingest.matching.likeness import are_alike
@@ -42,29 +49,39 @@ class Sides:
 
     scheme: str = "home"
     columns: Mapping[str, list[int]] = field(default_factory=dict)
-    # Where a name is there with an `a` and again with a `b`, that `a` is not the away side.
-    has_a_and_b: bool = False
+    # The kinds of the words by which only this file tells its sides apart.
+    own_words: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def words(self) -> Mapping[str, str]:
-        return SCHEMES[self.scheme] | ({"a": "home", "b": "away"} if self.has_a_and_b else {})
+        return {**SCHEMES[self.scheme], **self.own_words}
 
 
 def find_sides(sheet: Sheet, mapped: Mapping[str, int]) -> Sides:
     given = {side: [mapped[side]] for side in ("home", "away") if side in mapped}
     taken = {column for name, column in mapped.items() if name not in given}
     names = {tuple(words_of(label)) for label in sheet.header}
+    # Where a name is there with an `a` and again with a `b`, that `a` is not the away side.
     has_a_and_b = any(
         tuple("a" if word == "b" else word for word in name) in names for name in names if "b" in name
     )
     for scheme in SCHEMES:
         found = {side: _name_columns(sheet, scheme, side, taken) for side in ("home", "away")}
         if all(found.values()) and all(given[side][0] in found[side] for side in given):
-            return Sides(scheme, {side: given.get(side, []) + found[side] for side in found}, has_a_and_b)
+            columns = {side: given.get(side, []) + found[side] for side in found}
+            return Sides(scheme, columns, {"a": "home", "b": "away"} if has_a_and_b else {})
     # With no names to go by, an `a` is still not the away side where there is a `b`.
     has_b = any("b" in words_of(label) for label in sheet.header)
     named = {side: given.get(side) or _name_columns(sheet, "home", side, taken) for side in ("home", "away")}
-    return Sides("a" if has_b else "home", named if all(named.values()) else {})
+    own_words = {}
+    if len(given) == 2:
+        # With teams under `high_seed` and `low_seed`, `high_seed_prob` is the first side's chance.
+        teams = (parse_name(sheet.header[columns[0]], {}) for columns in given.values())
+        home, away = ({word for word, kind in name.words if kind in ("", "other")} for name in teams)
+        own_words = (
+            dict.fromkeys(home, "home") | dict.fromkeys(away, "away") | dict.fromkeys(home & away, "team")
+        )
+    return Sides("a" if has_b else "home", named if all(named.values()) else {}, own_words)
 
 
 def twin_sides(sheet: Sheet, taken: Collection[int]) -> Sides:
@@ -73,7 +90,11 @@ def twin_sides(sheet: Sheet, taken: Collection[int]) -> Sides:
     for column, label in enumerate(sheet.header):
         name = parse_name(label, {})
         sides = name.says & {"home", "away"}
-        if column not in taken and len(sides) == 1 and name.says - sides <= {"", "team", "forecast"}:
+        if (
+            column not in taken
+            and len(sides) == 1
+            and name.says - sides <= {"", "team", "forecast", "game", "time"}
+        ):
             twins.setdefault(name.words_outside(sides), {})[min(sides)] = [column]
     for columns in twins.values():
         if len(columns) == 2 and are_opponents(sheet, columns["home"][0], columns["away"][0]):
@@ -164,6 +185,11 @@ def parse_side(sheet: Sheet, column: int, sides: Sides) -> tuple[Floats, Bools]:
     return values, unknown & np.isnan(values)
 
 
+def names_sides(sheet: Sheet, column: int, sides: Sides) -> bool:
+    """Whether most of its cells name one of their row's teams, or home, draw or away."""
+    return bool(parse_side(filled_rows(sheet, column), column, sides)[1].mean() <= 1 - MOST)
+
+
 def _is_placeholder(cells: pa.ChunkedArray) -> Bools:
     """Among teams' names, a 0 is a script's "none yet", unless a 1 shows that it is part of a code."""
     no, yes = (
@@ -173,10 +199,10 @@ def _is_placeholder(cells: pa.ChunkedArray) -> Bools:
 
 
 def _side_word(cell: str, sides: Sides) -> float:
-    """For cells such as `HOME_WIN`, `fighter_a` and `Red`."""
+    """For cells such as `HOME_WIN`, `fighter_a`, `Red` and `Away (Owls)`."""
     if len(cell) == 1 and (cell.isdigit() or sides.scheme == "home"):
         return np.nan
-    says = parse_name(cell, sides.words).says - {"win", "winner", "team", "ml"}
+    says = parse_name(re.sub(r"\(.*\)$", "", cell), sides.words).says - {"win", "winner", "team", "ml"}
     return f.OUTCOMES.index(min(says)) if len(says) == 1 and says <= SIDES else np.nan
 
 

@@ -1,6 +1,7 @@
 """Cells that name a team beside a number: `Owls -3.5`, `Owls (61%)`, `Owls 2-1 Rams`, `Rams 1, Owls 2`."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +27,7 @@ def with_teams_apart(sheet: Sheet, sides: Sides, mapped: Collection[int]) -> She
     """A line becomes a number in the home side's view. A chance or a score gains columns of its own."""
     if not sides.columns:
         return sheet
+    sheet = _with_keys_gathered(sheet, sides)
     for column, label in enumerate(sheet.header):
         says = parse_name(label, sides.words).says
         is_forecast = bool(says & {"forecast", "guess"})
@@ -36,6 +38,25 @@ def with_teams_apart(sheet: Sheet, sides: Sides, mapped: Collection[int]) -> She
         elif column not in mapped and (is_forecast or says & {"pick", "score", "result", "actual"}):
             sheet = _with_scores(_with_chance(sheet, column, sides), column, sides)
     return sheet
+
+
+def _with_keys_gathered(sheet: Sheet, sides: Sides) -> Sheet:
+    """JSON keyed by team has `probs.Owls` and `probs.Rams`. They become `probs.home` and `probs.away`."""
+    if not any("." in label for label in sheet.header):
+        return sheet
+    teams = {side: sheet.text(columns[0]) for side, columns in sides.columns.items()}
+    names = {name for cells in teams.values() for name in cells.unique().to_pylist()}
+    gathered: dict[str, pa.ChunkedArray] = {}
+    header = list(sheet.header)
+    for column, label in enumerate(sheet.header):
+        splits = [(label[:at], label[at + 1 :]) for at, letter in enumerate(label) if letter == "."]
+        for parent, team in [one for one in splits if one[1] in names and sheet.is_flat(column)][:1]:
+            # A column with no name is neither read nor listed.
+            header[column] = ""
+            for side, cells in teams.items():
+                own = pc.if_else(pc.equal(cells, team), sheet.text(column), None)
+                gathered[f"{parent}.{side}"] = pc.coalesce(own, gathered.get(f"{parent}.{side}", own))
+    return replace(sheet, header=header).with_columns(gathered)
 
 
 def _with_line(sheet: Sheet, column: int, sides: Sides, as_margin: bool) -> Sheet:

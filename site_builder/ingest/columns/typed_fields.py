@@ -1,21 +1,28 @@
 """Reading each recognised column as its field's type."""
 
+import logging
+import re
 from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from site_builder.errors import Problems
+from site_builder.errors import Problems, quoted
 from site_builder.ingest.columns.groups import read_group
-from site_builder.ingest.columns.layout import Layout
+from site_builder.ingest.columns.layout import Layout, some_of
 from site_builder.ingest.columns.looks import looks_of, parse_flags, says_something
 from site_builder.ingest.columns.sides import parse_side
+from site_builder.ingest.formats.sheet import as_mask
 from site_builder.ingest.values.numbers import NOT_PLAYED_WORDS, parse_numbers, read_numbers, read_volumes
 from site_builder.ingest.values.times import read_times
 from site_builder.ingest.values.words import parse_words, read_ids, read_seasons, read_text, read_words
 from site_builder.schema import fields as f
-from site_builder.stats import Floats
+from site_builder.stats import Bools, Floats
+
+log = logging.getLogger(__name__)
 
 THREADS = 2
 
@@ -73,8 +80,29 @@ def _read_side(layout: Layout, field: str, column: int) -> Floats:
     if "sign" in looks_of(sheet, column):
         return f.DRAW - parse_numbers(sheet, column)[0]
     sides, unknown = parse_side(sheet, column, layout.sides)
+    if unknown.any() and layout.has("home") and (field == "pick" or not layout.mentions("draw")):
+        unknown &= ~_are_remarks(layout, column, unknown)
     problem = "is not an outcome. Use home, draw or away, or the name of one of the teams."
     # Beside the scores, a word such as "undecided" costs nothing.
     if not (field == "outcome" and layout.has("home_score") and layout.is_guessed(field)):
         sheet.mark_unreadable(unknown, column, problem)
     return sides
+
+
+def _are_remarks(layout: Layout, column: int, unknown: Bools) -> Bools:
+    """Among winners' names, a word found in unrelated games is no team, but "rained off" or "pass"."""
+    rows = layout.cells("home", "away").assign(cell=layout.sheet.text(column).to_pandas())[unknown]
+    remarks = [
+        cell
+        for cell, games in rows.groupby("cell")
+        if not (
+            re.search(r"\d", str(cell)) or set.intersection(*map(set, games[["home", "away"]].to_numpy()))
+        )
+    ]
+    if not remarks or not layout.names_sides(column):
+        return np.zeros(len(unknown), bool)
+    words = some_of(list(map(quoted, remarks)), 3)
+    log.info(
+        f"{layout.sheet.name}: in column {quoted(layout.name_of(column))}, {words} is read as naming no side"
+    )
+    return as_mask(pc.is_in(layout.sheet.text(column), pa.array(remarks)))

@@ -8,7 +8,7 @@ pick: pick picked picks tip tipped selection selected side lean call favourite f
 forecast: pred preds predict predicted prediction predictions proj projected projection forecast fcst model
   modelo modele pronostico pronostic prono previsao prognose my mine our exp expected est estimated prediccion
 guess: guess sim simulated fair mu lambda xg says hat
-actual: actual act real final true observed happened ft fulltime
+actual: actual act real final true observed happened ft
 market: vegas market mkt book bookie bookmaker sportsbook implied imp close closing open opening opener sharp
   novig vig devig devigged pinnacle dk fd kalshi polymarket
 bet: bet wager
@@ -27,7 +27,7 @@ spread: spread line handicap
 total: total totals
 sigma: sigma sig sd std stdev stddev dev deviation uncertainty σ ±
 odds: odds odd price cuota cote momio decimal american
-ml: ml moneyline
+ml: ml moneyline markets
 btts: btts bts
 team: team teams name fighter player club school corner abbr abbrev abbreviation code short full equipo equipe squadra
 id: id pk
