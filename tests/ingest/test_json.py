@@ -74,3 +74,19 @@ def test_large_file_keeps_times_as_written_and_what_one_record_alone_has(as_line
 
 def test_key_of_each_record_is_a_column():
     assert read({"Ash v Elm": FIRST, "Oak v Yew": SECOND}, "key") == [("Ash v Elm",), ("Oak v Yew",)]
+
+
+def test_list_of_words_in_a_game_neither_repeats_nor_drops_it():
+    known = {*KNOWN, "team", "status"}
+    game = {"date": ONE, "home": "Ash", "away": "Elm", "p_home": 70}
+    games = [game | {"news": [{"team": "Ash", "status": "out"}] * 3}, game | {"news": []}]
+    assert len(read_json(json.dumps(games).encode(), "l.json", known, 10)) == 2
+
+
+def test_game_with_an_empty_list_of_forecasts_is_counted(project):
+    game = {"date": ONE, "home": "Ash", "away": "Elm", "home_score": 2, "away_score": 1}
+    games = [game | {"forecasts": [{"model": "a", "p_home": 0.6}]}, game | {"date": TWO, "forecasts": []}]
+    assert (
+        'skipped 1 record with no "forecasts"'
+        in project.ok("report", project.write("l.json", json.dumps(games))).err
+    )

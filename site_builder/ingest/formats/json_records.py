@@ -4,6 +4,7 @@ A key inside an object is the column `outer.inner`. Where a parent and a record 
 record's keeps the name.
 """
 
+import logging
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
@@ -14,10 +15,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from site_builder.errors import counted, printable, quoted
 from site_builder.ingest.formats.limits import check_columns, check_rows
 from site_builder.ingest.formats.sheet import Fault, Sheet
 from site_builder.schema.spelling import plain
 from site_builder.stats import Ints
+
+log = logging.getLogger(__name__)
 
 # Keys that under 1% of records have may be data, such as names, and would each make a near-empty column.
 RARE_SHARE, MAX_RARE_KEYS = 0.01, 100
@@ -26,6 +30,7 @@ SAMPLE_RECORDS = 200
 INHERITED_CHARS = 200
 DAY = re.compile(r"\d{4}-\d\d-\d\d|20\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 FRACTION = re.compile(r"-?\d+\.\d*[1-9]\d*")
+NUMBER = re.compile(r"[-+]?[\d.]+(%|[-/:]\d+)?")
 NOT_A_RECORD = 'this is not valid JSON, or not an object. Write each row as {"key": value}.'
 
 Columns = dict[str, list[Any]]
@@ -57,6 +62,10 @@ def records_sheet(documents: Records, name: str, known: Collection[str], max_row
         if not lists:
             break
         parents, records = _unnest({key: columns[key] for key in lists})
+        # A day may have no games, but a record with several fields of ours may be a game.
+        is_game = sum(plain(key) in known for key in table) > 2
+        if is_game and (lost := len(lines) - len(np.unique(parents))):
+            log.info(f"{printable(name)}: skipped {counted(lost, 'record')} with no {quoted(lists[0])}")
         table = {
             key: pc.utf8_slice_codeunits(cells, 0, INHERITED_CHARS).take(parents)
             for key, cells in table.items()
@@ -144,13 +153,14 @@ def _are_triples(values: list[Any]) -> bool:
 
 def _inner_lists(columns: Columns, outer: set[str], known: Collection[str]) -> list[str]:
     """The lists that hold the rows, as a day's games do and a game's scorers do not."""
-    inside = {
-        key: _keys_within(sample)
+    samples = {
+        key: sample
         for key, values in columns.items()
         if list in set(map(type, values)) and (sample := list(filter(_is_records, values))[:SAMPLE_RECORDS])
     }
-    if not inside:
+    if not samples:
         return []
+    inside = {key: set(map(plain, dict(_entries_within(sample)))) for key, sample in samples.items()}
     ours = {key: found.intersection(known) for key, found in inside.items()}
     best = max(
         inside,
@@ -164,7 +174,11 @@ def _inner_lists(columns: Columns, outer: set[str], known: Collection[str]) -> l
         for value in columns.get(key, ())[:SAMPLE_RECORDS]
     )
     is_wrapper = len(named) < 2 or len(ours[best]) > len(named)
-    if not is_wrapper and (has_forecast or len(ours[best].difference(map(plain, named))) < 2):
+    # A game's forecasts or prices have numbers in them, and a list of its injured players has only words.
+    adds_figures = len(ours[best].difference(map(plain, named))) > 1 and any(
+        isinstance(value, str) and NUMBER.fullmatch(value) for _, value in _entries_within(samples[best])
+    )
+    if not is_wrapper and (has_forecast or not adds_figures):
         return []
     # Such as "upcoming" beside "completed".
     return [
@@ -173,14 +187,12 @@ def _inner_lists(columns: Columns, outer: set[str], known: Collection[str]) -> l
     ]
 
 
-def _keys_within(values: list[Any]) -> set[str]:
-    keys: set[str] = set()
+def _entries_within(values: list[Any]) -> Iterator[tuple[str, Any]]:
     while values:
-        objects = [value for value in values if isinstance(value, dict)]
+        entries = [entry for value in values if isinstance(value, dict) for entry in value.items()]
         lists = [value[:SAMPLE_RECORDS] for value in values if isinstance(value, list)]
-        keys.update(chain.from_iterable(objects))
-        values = [*chain.from_iterable(map(dict.values, objects)), *chain.from_iterable(lists)]
-    return set(map(plain, keys))
+        yield from entries
+        values = [*(value for _, value in entries), *chain.from_iterable(lists)]
 
 
 def _unnest(lists: Columns) -> tuple[Ints, list[Any]]:
