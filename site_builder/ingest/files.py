@@ -18,10 +18,10 @@ from site_builder.ingest.columns.ledger_rows import read_ledger_rows
 from site_builder.ingest.columns.loose_names import (
     place_loose_names,
     with_ids_of,
-    with_winner_as_pick,
+    without_results_foretold,
     without_stray_source,
 )
-from site_builder.ingest.columns.mapping import check_map
+from site_builder.ingest.columns.mapping import check_map, without_forecasts
 from site_builder.ingest.columns.quote_rows import read_long_quotes, read_wide_quotes
 from site_builder.ingest.columns.recognise import known_names, recognise
 from site_builder.ingest.doubt import Way
@@ -121,12 +121,12 @@ def _read_all(sources: Sources, options: Reading, may_forecast: bool) -> list[_R
     understood: dict[int, tuple[Layout, str]] = {}
     try:
         for number, (sheet, role) in enumerate(sheets):
-            layout = recognise(sheet.afresh(), options)
+            layout = recognise(sheet.afresh(), options if role == FORECASTS else without_forecasts(options))
             understood[number] = layout, role
             layout = _placed(layout, may_forecast and role == FORECASTS)
             if role == FORECASTS:
                 layout = without_stray_source(layout, ledgers)
-                layout = with_winner_as_pick(layout) if sources.results else layout
+                layout = without_results_foretold(layout, len(ledgers) == 1) if sources.results else layout
             elif read:
                 layout = with_ids_of(read[0].file.rows["match_id"], layout)
             understood[number] = layout, role

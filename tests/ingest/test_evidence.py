@@ -55,6 +55,7 @@ CHANCES = {
     },
     "nested names": {"fixture.home": HOME, "fixture.away": AWAY, "p_home": P}
     | {"score.fullTime.home": HS, "score.fullTime.away": AS},
+    "season's goal difference": FIXTURE | {"p_home": P, "goal_diff": MARGIN.round(), "winner": WINNER},
     "fair odds": FIXTURE | {"model_home_odds": 1 / P, "model_away_odds": 1 / (1 - P)} | SCORES,
     "winners in two columns": FIXTURE | {"p_home": P, "actual": WINNER[:20], "winner": WINNER[10:]},
     "winner kept only of late": FIXTURE | {"p_home": P, "correct": RIGHT, "actual_winner": WINNER[140:]},
@@ -104,19 +105,14 @@ def test_margins_are_found_by_their_values(project, layout):
         {"pick": PICK, "confidence": (2 * P - 1).abs() / 2, "bet_type": "spread", "correct": RIGHT},
         {"p_home": P, "home_bet": 5, "Won": (NOISE > 0.5).astype(int).mask(G.index < 4, -1)},
         {"p_home": P, "stake_bet": 5, "won": NOISE > 0.5},
+        {"p_home": P, "result": (G.index % 5 > 0) * 1},
         {"p_home": P, "actual_zz": HS + AS},
         {"pred_margin": MARGIN, "winner": WINNER, "form_diff": (NOISE * 20).round() - 10},
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_column_that_the_values_do_not_vouch_for_stops_with_no_line(project, table):
     assert not pasted(project.error("report", project.write("l.csv", pd.DataFrame(FIXTURE | table))))
-
-
-def test_bare_result_of_1_where_visiting_favourites_win_marks_the_pick(project):
-    is_right = G.index % 5 > 0
-    (row,) = scores_within_two_commands(project, FIXTURE | {"p_home": P, "result": is_right * 1})
-    assert row["brier"] == pytest.approx(((BEST - is_right) ** 2).mean())
 
 
 def test_other_models_winner_is_not_offered_as_the_result(project):
@@ -128,6 +124,12 @@ def test_margins_with_only_winners_stop_unless_that_is_accepted(project):
     project.write("l.csv", pd.DataFrame(FIXTURE | {"pred_margin": MARGIN, "winner": WINNER}))
     assert "gives only who won" in project.error("report", "l.csv")
     assert "150 no margin to score" in project.ok("report", "l.csv", "--map", "actual_margin=").err
+
+
+def test_useless_forecast_is_offered_and_the_market_is_not_scored_in_its_place(project):
+    odds = {"home_odds": 0.95 / P.clip(upper=0.9), "away_odds": 0.95 / (1 - P).clip(upper=0.9)}
+    scores = scores_within_two_commands(project, FIXTURE | SCORES | odds | {"model_prob": NOISE})
+    assert only(scores, model="model")["brier"] == pytest.approx(((NOISE - WON) ** 2).mean())
 
 
 def test_sigma_far_from_the_errors_is_not_offered(project):
@@ -163,6 +165,23 @@ def test_chances_keyed_by_team(project):
     records = [{"home": a, "away": b, "probs": {a: p, b: 1 - p}, "winner": won} for a, b, p, won in games]
     (row,) = project.tables(project.write("l.json", json.dumps(records)))["scores"]
     assert row["brier"] == pytest.approx((0.09 + 0.16 + 0.25) / 3)
+
+
+def test_column_that_tells_apart_each_games_forecasts_is_offered_as_the_model(project):
+    rows = [
+        pd.DataFrame(FIXTURE | SCORES | {"p_home": p, "algo": name})
+        for name, p in (("elo", P), ("coin", 0.5))
+    ]
+    scores = scores_within_two_commands(project, pd.concat(rows))
+    assert {row["model"]: row["brier"] for row in scores} == pytest.approx({"elo": BRIER, "coin": 0.25})
+
+
+@pytest.mark.parametrize("chances", [{}, {"p_home": P}])
+def test_bare_scores_beside_a_file_of_results_are_the_forecast(project, chances):
+    project.write("l.csv", pd.DataFrame(FIXTURE | chances | {"home_score": 70 + MARGIN, "away_score": 70}))
+    arguments = ("l.csv", "--results", project.write("r.csv", pd.DataFrame(FIXTURE | SCORES)))
+    line = pasted(project.run("report", *arguments).err)
+    assert project.tables(*arguments, *line)["scores"][0]["rmse"] == pytest.approx(RMSE)
 
 
 def test_bad_cell_of_one_model_costs_the_other_nothing(project):

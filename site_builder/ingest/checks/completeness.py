@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 
 from site_builder.errors import InputError, printable
+from site_builder.ingest.columns.candidates import CHANCE
 from site_builder.ingest.columns.chance_ways import draw_ways
 from site_builder.ingest.columns.forecast_ways import (
     CHANCES,
@@ -14,7 +15,7 @@ from site_builder.ingest.columns.forecast_ways import (
 )
 from site_builder.ingest.columns.layout import Layout, some_of
 from site_builder.ingest.columns.quote_rows import QUOTE_COLUMNS
-from site_builder.ingest.columns.result_ways import day_ways, exact_ways, result_ways, team_ways
+from site_builder.ingest.columns.result_ways import day_ways, exact_ways, model_ways, result_ways, team_ways
 from site_builder.ingest.doubt import Doubt, Way, show_columns
 from site_builder.schema import fields as f
 
@@ -40,8 +41,13 @@ def check_no_column_is_missed(layout: Layout, may_forecast: bool) -> None:
         return
     forecasts = (*CHANCES, *MARGINS)
     has_forecast = layout.models or layout.has_any(*forecasts) or layout.is_switched_off(*forecasts)
-    if not has_forecast and (ways := forecast_ways(layout)):
-        raise _missing(layout, "a forecast", WANTED_FORECAST, _teams_first(layout, ways), "pred_margin")
+    if not has_forecast:
+        chances = [one.column for one in layout.spare(CHANCE, *CHANCES) if "chance" in one.name.says]
+        if (ways := forecast_ways(layout)) or (chances and not layout.has("pred_total")):
+            ways = _teams_first(layout, ways)
+            raise _missing(layout, "a forecast", WANTED_FORECAST, ways, "pred_margin", chances)
+    if ways := model_ways(layout):
+        raise _missing(layout, "the model, though games have several forecasts", "model", ways, "model")
     is_lone = layout.has("p_home") != layout.has("p_away") and not layout.has("p_draw")
     if is_lone and (ways := draw_ways(layout)):
         raise _missing(layout, "the chance of a draw", "p_draw", ways, "p_draw")

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 
 from site_builder.errors import quoted
 from site_builder.ingest.checks.agreement import MIN_GAMES, agreement, correlation
-from site_builder.ingest.columns.candidates import Candidate
+from site_builder.ingest.columns.candidates import AS_FORECAST, Candidate
 from site_builder.ingest.columns.evidence import FOLLOWS, Evidence
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import chances_in
@@ -19,12 +19,6 @@ from site_builder.schema import fields as f
 from site_builder.stats import Bools, Floats
 
 RESULTS = ("home_score", "away_score", "score", "actual_margin", "outcome")
-AS_FORECAST = {
-    "home_score": "pred_home_score",
-    "away_score": "pred_away_score",
-    "score": "pred_score",
-    "outcome": "pick",
-}
 OFTEN, CLOSE = 0.2, 0.8
 # One column may be the other, rounded for show.
 ROUNDING = {"p": 0.0051, "pred": 0.51}
@@ -46,9 +40,7 @@ def _choose(layout: Layout, field: str, rivals: list[Candidate]) -> Layout:
         differ = _differ(layout, field, best.column, other.column)
         if field in AS_FORECAST and "actual" in best.name.says - other.name.says and differ.mean() > OFTEN:
             # Beside `actual_home_score`, another `home_score` is the forecast.
-            forecast = replace(other, field=AS_FORECAST[field], is_sure=False)
-            candidates = [forecast if one is other else one for one in layout.candidates]
-            layout = replace(layout, candidates=candidates)
+            layout = layout.as_forecast(other.column)
             continue
         # A spread beside a margin is that margin as a handicap, and the score has the last word on a winner.
         is_handicap = "spread" in other.name.says - best.name.says and not _are_unrelated(layout, best, other)

@@ -16,6 +16,13 @@ from site_builder.schema.spelling import plain
 ZONE_SUFFIX = re.compile(rf"[ _(]+(utc|{'|'.join(ZONES)})\)?(?:[ _]24h)?$", re.IGNORECASE)
 # Not fields, since the name does not say whose they are.
 CHANCE, FLAG = "chance", "flag"
+# What a column that is named as a result is, if it was filled in before the game.
+AS_FORECAST = {
+    "home_score": "pred_home_score",
+    "away_score": "pred_away_score",
+    "score": "pred_score",
+    "outcome": "pick",
+}
 
 
 @dataclass(frozen=True)

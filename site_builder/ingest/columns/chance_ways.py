@@ -31,7 +31,7 @@ FAR_OFF = 0.5
 THE_MARKETS = 0.995
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Offer:
     """One model's columns, and the lead that they give the home side. `others` are less likely ways."""
 
@@ -50,20 +50,19 @@ def chance_offers(evidence: Evidence) -> list[Offer]:
     for one in _sideless(evidence, sided):
         is_known = any(are_copies(one.lead, lead, ROUNDED_CHANCES) for lead in known)
         offers += [] if is_known or (one.tag and any(one.tag == other.tag for other in offers)) else [one]
-    offers = [one for one in offers if "p_yes" in one.way or _is_possible(evidence, one.lead)]
-    own = [one for one in offers if abs(correlation(one.lead, evidence.market)[0]) < THE_MARKETS]
-    offers = own if own or is_read else offers
+    offers = [one for one in offers if "p_yes" in one.way or not _is_far_off(evidence, one.lead)]
+    named = [] if is_read else [*offers[:1], *sided]
 
     def is_vouched_for(one: Offer) -> bool:
-        """A name is enough for a file's first forecast, or where it says the side."""
-        if one.way.keys() >= {"p_home", "p_away"} or (
-            not is_read and any(one is it for it in (offers[0], *sided))
-        ):
-            return True
+        if abs(correlation(one.lead, evidence.market)[0]) > THE_MARKETS or evidence.tells_against(one.lead):
+            return False
+        is_whole = one in named or one.way.keys() >= {"p_home", "p_away"}
         others = (other.lead for other in offers if other is not one)
-        return evidence.bears_out(one.lead) or any(are_alike(one.lead, lead) for lead in others)
+        return is_whole or evidence.bears_out(one.lead) or any(are_alike(one.lead, lead) for lead in others)
 
-    return list(filter(is_vouched_for, offers))
+    # A file's only forecasts may be useless ones, so their names have to do.
+    vouched = [one for one in offers if "p_yes" in one.way or is_vouched_for(one)]
+    return vouched or [one for one in offers if one in named]
 
 
 def unnamed_chance(evidence: Evidence) -> list[Offer]:
@@ -73,21 +72,21 @@ def unnamed_chance(evidence: Evidence) -> list[Offer]:
         at for at in layout.unknown("win", "percent", *SIDES) if layout.looks(at) & {"fraction", "hundred"}
     ]
     found = {at: one for at in columns for one in _whose(evidence, layout.name(at).words_outside(SIDES), at)}
-    found = {
-        at: one for at, one in found.items() if "p_yes" not in one.way and _is_possible(evidence, one.lead)
-    }
+    found = {at: one for at, one in found.items() if not _is_far_off(evidence, one.lead)}
     picks = list(map(layout.for_home, layout.picks or filter(layout.names_sides, layout.unknown())))
     for at, one in found.items():
+        lead = evidence.lead_in({"p_home": at})
         # Any number above a half favours the pick, if it is read as the pick's.
-        for share in [] if "p_pick" in one.way else (share_agreeing(one.lead, pick) for pick in picks):
-            if share >= NEARLY_ALWAYS:
-                return [one]
-            if share <= 1 - NEARLY_ALWAYS:
-                return [_offer(evidence, one.tag, {"p_away": at})]
+        for share in (
+            [] if one.way.keys() & {"p_pick", "p_yes"} else (share_agreeing(lead, pick) for pick in picks)
+        ):
+            if max(share, 1 - share) >= NEARLY_ALWAYS:
+                return [_offer(evidence, one.tag, {"p_home" if share > 0.5 else "p_away": at})]
     offers: list[Offer] = []
     for at, one in found.items():
         is_new = not any(are_copies(one.lead, other.lead, ROUNDED_CHANCES) for other in offers)
-        if "chance" in layout.looks(at) and is_new and (layout.is_narrow or evidence.bears_out(one.lead)):
+        fits = evidence.bears_out(one.lead) or (layout.is_narrow and not evidence.tells_against(one.lead))
+        if "chance" in layout.looks(at) and "p_yes" not in one.way and is_new and fits:
             offers.append(one)
     # Several are models only if they agree with each other.
     return offers if all(are_alike(one.lead, offers[0].lead) for one in offers[1:]) else []
@@ -106,10 +105,11 @@ def draw_ways(layout: Layout) -> list[Way]:
     ]
 
 
-def _is_possible(evidence: Evidence, lead: Floats) -> bool:
-    gaps = [(sign * lead - np.sign(evidence.result)) for sign in (1, -1)]
-    is_far_off = np.isfinite(gaps[0]).sum() >= MIN_GAMES and min(map(abs, map(np.nanmean, gaps))) > FAR_OFF
-    return not (is_far_off or evidence.tells_against(lead))
+def _is_far_off(evidence: Evidence, lead: Floats) -> bool:
+    """Whichever side's it is taken to be."""
+    won = np.sign(evidence.result)
+    known = ~np.isnan(lead + won)
+    return bool(known.sum() >= MIN_GAMES and abs(abs(lead[known].mean()) - abs(won[known].mean())) > FAR_OFF)
 
 
 def _offer(evidence: Evidence, tag: str, columns: dict[str, int]) -> Offer:
@@ -201,8 +201,9 @@ def _readings(evidence: Evidence, tag: str, column: int, lead: Floats) -> list[d
     if not (says & {"win", "winner"} or layout.names_a_team) and n >= MIN_GAMES and abs(r) < 0.3:
         # A chance of winning moves with the market, and a chance of covering does not.
         covers = [at for at in layout.ignored() if "cover" in layout.name_of(at).lower()]
-        if covers := [at for at in covers if "flag" in layout.looks(at)]:
-            return [{"p_yes": column, "outcome": covers[0]}]
+        covers = [at for at in covers if "flag" in layout.looks(at)]
+        if covers or (layout.has("spread_line") and "forecast" not in says):
+            return [{"p_yes": column, "outcome": at} for at in covers[:1]]
     own = [one.column for one in layout.candidates if one.field == "pick" and one.tag == tag != ""]
     picks = own or layout.picks or (_teams_that_lose(evidence) if is_the_favourites else [])
     if not picks:

@@ -28,6 +28,7 @@ AGREEING = 0.95
 CLEAR_STEP, CLEAR_RISE = 1, 4
 # In fewer games, a reversed code may fit the chances by luck.
 FEW_GAMES = 100
+FAR_LIKELIER = 10
 
 
 def with_labels_decoded(layout: Layout) -> Layout:
@@ -75,14 +76,14 @@ def check_code_is_clear(layout: Layout) -> None:
 
 
 def _check_custom_fits(layout: Layout, problem: str, is_flag: bool) -> None:
-    """By custom 1 is the first side's win. A few games cannot disprove that, so any sign is enough."""
+    """By custom 1 is the first side's win, unless the chances make the other way far likelier."""
     home, _, away = _chances(layout)
     for_home = layout.for_home(layout.columns["outcome"])
     custom, label = "1 is a win for the home side, or the first named", layout.label("outcome")
+    home, away = np.clip([home, away], 0.01, None)
     is_short = np.isfinite(for_home + home).sum() < MIN_GAMES
-    if np.nansum((home - away) * for_home) < 0 and (
-        is_short or agreement(home - away, for_home) < LEANS_AGAINST
-    ):
+    is_likelier = np.nansum(np.log(away / home) * for_home) > np.log(FAR_LIKELIER)
+    if is_likelier and (is_short or agreement(home - away, for_home) < LEANS_AGAINST):
         # No line is offered: an unlucky run is as likely as a reversed code, and only the user knows which.
         raise Doubt(
             f"{problem}. If {custom}, the favourites mostly lost. If that is so, add "

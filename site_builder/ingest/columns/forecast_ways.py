@@ -114,39 +114,41 @@ def _as_models(layout: Layout, offers: list[Offer]) -> list[Way]:
 
 
 def _margins(evidence: Evidence, forecast: Floats) -> list[Offer]:
-    """A margin is closer to the model's other forecast than to the result. Measured xG is not."""
-    layout, offers = evidence.layout, []
+    layout = evidence.layout
     found = layout.spare_by_tag(*MARGINS)
-    unnamed = layout.unknown("win", "spread") if layout.is_narrow and not found else []
-    unnamed = [at for at in unnamed if layout.looks(at) >= {"signed", "uneven"}]
-    if len(unnamed) == 1 and not layout.has_any(*CHANCES, *MARGINS):
+    is_alone = layout.is_narrow and not (found or layout.has_any(*CHANCES, *MARGINS))
+    unnamed = layout.unknown("win", "spread") if is_alone else []
+    if len(unnamed := [at for at in unnamed if layout.looks(at) >= {"signed", "uneven"}]) == 1:
         found = {"": {"pred_margin": unnamed[0]}}
-    for tag, columns in found.items():
-        forms = [{field: columns[field] for field in form} for form in FORMS if columns.keys() >= {*form}]
-        for form in (form for form in forms if "pick_margin" not in form or layout.has("pick")):
-            margin = margin_in(layout, form)
-            if np.isfinite(margin).sum() > 2 and np.nanmin(margin) == np.nanmax(margin):
-                continue
-            is_unsigned = not ((margin > 0).any() and (margin < 0).any())
-            lead = (
-                margin * np.sign(np.where(np.isnan(forecast), evidence.pick, forecast))
-                if is_unsigned
-                else margin
-            )
-            r, n = correlation(lead, forecast)
-            if (
-                "pred_home_score" in form
-                and min(agreement(lead, forecast), agreement(lead, evidence.result)) < AGAINST
-            ):
-                # Such as each side's fair odds.
-                continue
-            is_about_this = are_alike(lead, forecast) and abs(r) > abs(correlation(lead, evidence.result)[0])
-            if is_about_this if n >= MIN_GAMES and np.nanstd(forecast) else not evidence.tells_against(lead):
-                offers.append(Offer(tag, layout.way_of(form), lead))
-                break
     # A column that calls itself a forecast outranks one that is only some margin.
     named = {one.tag for one in layout.spare(*MARGINS) if one.name.says & {"forecast", "guess"}}
+    side = np.sign(np.where(np.isnan(forecast), evidence.pick, forecast))
+    offers = []
+    for tag, columns in found.items():
+        for form in (
+            {field: columns[field] for field in form} for form in FORMS if columns.keys() >= {*form}
+        ):
+            lead = margin_in(layout, form)
+            is_constant = np.isfinite(lead).sum() > 2 and np.nanmin(lead) == np.nanmax(lead)
+            lead = lead if (lead > 0).any() and (lead < 0).any() else lead * side
+            # Scores cannot have their sign reversed, though each side's fair odds would seem to.
+            is_reversed = min(agreement(lead, forecast), agreement(lead, evidence.result)) < AGAINST
+            if is_constant or ("pred_home_score" in form and is_reversed):
+                continue
+            if ("pick_margin" not in form or layout.has("pick")) and _fits(
+                evidence, lead, forecast, tag in named
+            ):
+                offers.append(Offer(tag, layout.way_of(form), lead))
+                break
     return [one for one in offers if one.tag in named] or offers
+
+
+def _fits(evidence: Evidence, margin: Floats, forecast: Floats, is_named: bool) -> bool:
+    """A margin is closer to the model's other forecast than to the result. Measured xG is not."""
+    r, n = correlation(margin, forecast)
+    if n < MIN_GAMES or not np.nanstd(forecast):
+        return is_named or not evidence.tells_against(margin)
+    return are_alike(margin, forecast) and abs(r) > abs(correlation(margin, evidence.result)[0])
 
 
 def _totals(evidence: Evidence) -> Iterator[Offer]:

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from site_builder.errors import printable
-from site_builder.ingest.columns.candidates import ZONE_SUFFIX, Candidate
+from site_builder.ingest.columns.candidates import AS_FORECAST, ZONE_SUFFIX, Candidate
 from site_builder.ingest.columns.looks import looks_of
 from site_builder.ingest.columns.names import Name, parse_name
 from site_builder.ingest.columns.preset import Preset
@@ -198,6 +198,17 @@ class Layout:
             others = [one.column for one in layout.spare(field) if one.is_sure]
             layout = layout.reading(others[0], field) if others else layout.without(field)
         return layout
+
+    def as_forecast(self, column: int) -> "Layout":
+        """With a column that was taken for a result left to be suggested as a forecast."""
+        candidates = [
+            replace(one, field=AS_FORECAST[one.field], is_sure=False)
+            if one.column == column and one.field in AS_FORECAST
+            else one
+            for one in self.candidates
+        ]
+        columns = {field: at for field, at in self.columns.items() if at != column}
+        return replace(self, columns=columns, candidates=candidates)
 
     def reading(self, column: int, field: str) -> "Layout":
         """With a column read as that field, and as no other."""

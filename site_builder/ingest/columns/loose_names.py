@@ -8,11 +8,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from site_builder.ingest.checks.agreement import MIN_GAMES
 from site_builder.ingest.checks.rivals import choose_between_rivals
-from site_builder.ingest.columns.candidates import CHANCE, FLAG, Candidate
+from site_builder.ingest.columns.candidates import AS_FORECAST, CHANCE, FLAG, Candidate
 from site_builder.ingest.columns.class_labels import with_labels_decoded
 from site_builder.ingest.columns.clocks import place_times
-from site_builder.ingest.columns.evidence import Evidence, are_copies
+from site_builder.ingest.columns.evidence import Evidence, are_copies, share_agreeing
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import ROUNDED_CHANCES, chances_in, says_something, sums_to_one
 from site_builder.ingest.columns.names import parse_name
@@ -75,15 +76,28 @@ def without_stray_source(layout: Layout, sheets: Sequence[Sheet]) -> Layout:
     return layout.without("model") if layout.cells("model")["model"].nunique() == 1 else layout
 
 
-def with_winner_as_pick(layout: Layout) -> Layout:
-    """Where the results are in a file of their own, a bare `winner` that is never an upset is the pick."""
-    if not layout.is_guessed("outcome") or layout.says("outcome") != {"winner"}:
+def without_results_foretold(layout: Layout, is_alone: bool) -> Layout:
+    """Where the results are in a file of their own, a bare winner or score with no upsets is a forecast."""
+    fields = [field for field in AS_FORECAST if layout.has(field)]
+    if any(layout.is_mapped(field) or layout.says(field) & {"actual", "result"} for field in fields):
         return layout
-    if layout.has_any("pick", "actual_margin", *SCORES) or layout.is_switched_off("pick"):
+    if not fields or layout.preset.name or layout.is_download:
         return layout
-    follows = Evidence(layout).forecast * layout.for_home(layout.columns["outcome"])
-    is_pick = (follows > 0).any() and not (follows < 0).any()
-    return layout.reading(layout.columns["outcome"], "pick") if is_pick else layout
+    evidence = Evidence(layout)
+    follows = evidence.forecast * evidence.result
+    if fields == ["outcome"]:
+        is_pick = layout.says("outcome") == {"winner"} and not (
+            layout.has("pick") or layout.is_switched_off("pick")
+        )
+        is_pick &= bool((follows > 0).any() and not (follows < 0).any()) and not layout.has_any(
+            *f.SCORE_FIELDS
+        )
+        return layout.reading(layout.columns["outcome"], "pick") if is_pick else layout
+    has_no_other = is_alone and not (layout.models or layout.has_any(*f.FORECAST_COLUMNS, *QUOTE_COLUMNS))
+    is_foretold = np.isfinite(follows).sum() >= MIN_GAMES and evidence.is_a_forecast(evidence.result)
+    for column in [layout.columns[field] for field in fields] if has_no_other or is_foretold else ():
+        layout = layout.as_forecast(column)
+    return layout
 
 
 def _is_named_by_source(layout: Layout) -> bool:
@@ -247,19 +261,29 @@ def _place_results(layout: Layout) -> Layout:
         layout = layout.without("away_won")
     if layout.has_any(*SCORES, "actual_margin"):
         layout = layout.without("winning_margin")
-    if layout.has_any(*SCORES) and layout.has("actual_margin"):
-        is_loose = layout.is_guessed("actual_margin") and "actual" not in layout.says("actual_margin")
-        layout = layout.without("actual_margin") if is_loose or layout.preset.name else layout
-    elif layout.has("actual_margin", "outcome") and not layout.is_mapped("actual_margin"):
-        column = layout.columns["actual_margin"]
-        if not np.any(parse_numbers(layout.sheet, column)[0] < 0):
-            layout = layout.reading(column, "winning_margin")
+    if layout.has("actual_margin"):
+        layout = _place_margin(layout)
     if layout.has("pick_won") and not layout.is_mapped("pick_won"):
         # A wrong pick of three does not tell the result, and beside a spread it may be a lost bet.
         is_unclear = layout.has("p_draw") or not layout.has("pick") or layout.mentions("spread")
         if is_unclear or layout.models or layout.without("pick_won").has_results:
             layout = layout.without("pick_won")
     return layout
+
+
+def _place_margin(layout: Layout) -> Layout:
+    column = layout.columns["actual_margin"]
+    is_loose = layout.is_guessed("actual_margin") and "actual" not in layout.says("actual_margin")
+    if layout.has_any(*SCORES):
+        return layout.without("actual_margin") if is_loose or layout.preset.name else layout
+    if not layout.has("outcome") or layout.is_mapped("actual_margin"):
+        return layout
+    margins = parse_numbers(layout.sheet, column)[0]
+    if not (margins < 0).any():
+        return layout.reading(column, "winning_margin")
+    # A `goal_diff` that often parts from the winner is the season's.
+    is_another = is_loose and 0.05 < share_agreeing(margins, layout.for_home(layout.columns["outcome"])) < 0.9
+    return layout.ruling_out({column}) if is_another else layout
 
 
 def _for_yes_or_no(layout: Layout) -> Layout:

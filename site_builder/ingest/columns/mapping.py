@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from site_builder.errors import InputError, quoted, suggest
 from site_builder.ingest.columns.names import field_names
@@ -31,6 +32,12 @@ def mapped_columns(sheet: Sheet, options: Reading) -> dict[str, int]:
                 raise InputError(f"{sheet.name}: two columns are named {quoted(label)}. Rename one.")
             mapped[key] = columns[0]
     return mapped
+
+
+def without_forecasts(options: Reading) -> Reading:
+    """For results and odds, whose own `home_score` or `date` may share its name with a forecast's column."""
+    fields = (*f.FORECAST_COLUMNS, "pick", "issued_at")
+    return replace(options, map=tuple(pair for pair in options.map if split_key(pair[0])[1] not in fields))
 
 
 def check_map(options: Reading, sheets: Sequence[Sheet]) -> None:

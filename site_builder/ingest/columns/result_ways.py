@@ -1,4 +1,4 @@
-"""Ways to read ignored columns as the results, or as the teams and the day of each game."""
+"""Ways to read ignored columns as the results, or as the teams, the day and the model of each row."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -8,7 +8,7 @@ import numpy as np
 from site_builder.ingest.checks.agreement import agreement
 from site_builder.ingest.columns.candidates import FLAG
 from site_builder.ingest.columns.evidence import FOLLOWS, NEARLY_ALWAYS, Evidence, margin_in, share_agreeing
-from site_builder.ingest.columns.forecast_ways import MARGINS
+from site_builder.ingest.columns.forecast_ways import CHANCES, MARGINS
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import parse_flags
 from site_builder.ingest.columns.results import lists_visitor_first
@@ -78,6 +78,43 @@ def day_ways(layout: Layout) -> list[Way]:
     named = [one.column for one in layout.spare("kickoff")]
     days = [at for at in (*named, *layout.unknown()) if layout.looks(at) & {"date", "stamp"} == {"date"}]
     return [layout.way_of({"kickoff": at}) for at in days[:1]]
+
+
+def model_ways(layout: Layout) -> list[Way]:
+    """A column of a few words that tells apart the forecasts which one run made of each game."""
+    forecasts = [field for field in (*CHANCES, *MARGINS) if layout.has(field)]
+    match = [field for field in ("match_id", "kickoff", "home", "away") if layout.has(field)]
+    if (
+        layout.has_any("model", "p_yes")
+        or layout.is_switched_off("model")
+        or layout.models
+        or not (forecasts and match)
+    ):
+        return []
+    columns = layout.unknown("forecast", "id", "team", "other")
+    columns = [
+        at for at in columns if 1 < len(layout.sheet.text(at).unique()) <= min(30, len(layout.sheet) / 3)
+    ]
+    if not columns or match == ["kickoff"]:
+        return []
+    rows = layout.cells(*match, *forecasts)
+    if layout.has("issued_at"):
+        # Forecasts that were made in different hours are one model's updates.
+        rows["issued_at"] = layout.cells("issued_at")["issued_at"].str[:13]
+    run = [name for name in rows if name not in forecasts]
+    repeats = rows.drop_duplicates().duplicated(run).sum()
+    return [
+        layout.way_of({"model": at})
+        for at in (columns if 3 * repeats > len(rows.drop_duplicates()) else ())
+        if 10
+        * rows.assign(model=layout.sheet.text(at).to_pandas())
+        .drop_duplicates()
+        .duplicated([*run, "model"])
+        .sum()
+        < repeats
+        and "text" in layout.looks(at)
+        and not layout.names_sides(at)
+    ]
 
 
 def _is_the_winner(evidence: Evidence, column: int) -> bool:
@@ -160,6 +197,10 @@ def _flags(evidence: Evidence) -> Iterator[Columns]:
             of_bets = ("spread",) if layout.names_a_team else ("spread", "bet")
             may_be_a_bet = layout.mentions(*of_bets) and "correct" not in layout.name(at).says
             is_unclear = layout.has("p_draw") or layout.models or layout.is_switched_off("pick")
+            # With no pick, a bare 1 that seems to mark one may be the home wins of a dreadful model.
+            is_unclear = is_unclear or not (
+                at in marks or layout.names_a_team or layout.is_graded_in_words(at)
+            )
             if not (layout.is_bet_log or may_be_a_bet or is_unclear):
                 has_pick = layout.has("pick") or not layout.names_a_team
                 yield {"pick_won": at} | ({} if has_pick else {"pick": layout.picks[0]})
