@@ -263,9 +263,11 @@ def test_log_of_winners_keeps_both_games_of_a_sweep(project, change):
         ({"home_score": 20}, 123),
         ({"game_number": 2}, 123),
         ({"date": lambda games: games["date"] + pd.Timedelta(hours=5)}, 123),
-        ({"home_score": None, "away_score": None}, 120),
+        # With no result, it may be the second game of a double-header that has one time for both.
+        ({"home_score": None, "away_score": None}, 123),
+        ({side: lambda games, side=side: games[side].head(2) for side in ("home_score", "away_score")}, 120),
     ],
-    ids=["again", "no id", "other score", "numbered", "hours later", "ungraded"],
+    ids=["again", "no id", "other score", "numbered", "hours later", "ungraded", "one ungraded"],
 )
 def test_game_under_two_ids_counts_once_unless_something_tells_them_apart(project, change, matches):
     games = season().assign(match_id=range(120), date=lambda games: games["date"] + pd.Timedelta(hours=14))

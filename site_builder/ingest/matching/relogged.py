@@ -59,8 +59,9 @@ def _first_of_each(games: pd.DataFrame, chance: float) -> pd.Series:
         links.append(_agree_beyond_chance(pairs[~pairs["same_day"]], chance))
     game = games["match"].copy()
     game.update(_chained(graded["match"], pd.concat(links)))
-    # Some feeds give both games of a double-header one time, and then their results show it.
-    trusts_times = not (pairs["same_time"] & pairs["differ"]).any()
+    # Some feeds give both games of a double-header one time, so results must show that this one does not.
+    at_one_time = pairs[pairs["same_time"]]
+    trusts_times = at_one_time["agree"].any() and not at_one_time["differ"].any()
     firsts = games[~game.duplicated()]
     pairs = _compared(firsts)
     is_linked = ~pairs["differ"] & (pairs["lacks_id"] | (pairs["same_time"] & pairs["has_id"] & trusts_times))
