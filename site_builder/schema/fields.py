@@ -28,7 +28,6 @@ FORECAST_COLUMNS = (
     "pick_margin",
     "p_yes",
 )
-FORECASTS_OF_WHO_WINS = tuple(name for name in FORECAST_COLUMNS if "total" not in name)
 RESULT_COLUMNS = (*RESULT_FIELDS, "score", "score_away_first", "winning_margin", "away_won", "pick_won")
 GAMES_PLAYED_FIELDS = ("home_games_played", "away_games_played")
 LEDGER_FIELDS = (

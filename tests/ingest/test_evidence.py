@@ -56,6 +56,12 @@ CHANCES = {
     "nested names": {"fixture.home": HOME, "fixture.away": AWAY, "p_home": P}
     | {"score.fullTime.home": HS, "score.fullTime.away": AS},
     "season's goal difference": FIXTURE | {"p_home": P, "goal_diff": MARGIN.round(), "winner": WINNER},
+    "night of fights is no matchup": {
+        "event": "Gala 1: Ash vs Elm",
+        "date": DAY,
+        "p_home": P,
+        "home_win": WON,
+    },
     "fair odds": FIXTURE | {"model_home_odds": 1 / P, "model_away_odds": 1 / (1 - P)} | SCORES,
     "winners in two columns": FIXTURE | {"p_home": P, "actual": WINNER[:20], "winner": WINNER[10:]},
     "winner kept only of late": FIXTURE | {"p_home": P, "correct": RIGHT, "actual_winner": WINNER[140:]},
@@ -228,6 +234,21 @@ def test_date_on_which_every_fixture_to_come_is_logged_is_the_day_of_issue(proje
     project.write("r.csv", "date,home,away,score\n" + "".join(results))
     (row,) = project.tables("l.csv", "--results", "r.csv")["scores"]
     assert (row["n"], row["brier"]) == (3, pytest.approx(0.49))
+
+
+def test_bare_date_under_which_games_are_logged_again_is_the_day_of_issue(project):
+    runs = [
+        pd.DataFrame({"date": pd.to_datetime(DAY) - pd.Timedelta(days=days), "target_date": DAY, "p_home": p})
+        for days, p in ((1, P), (5, 0.5))
+    ]
+    (row,) = scores_within_two_commands(project, pd.concat(runs).assign(home=HOME, away=AWAY, **SCORES))
+    assert (row["n"], row["brier"]) == (150, pytest.approx(BRIER))
+
+
+def test_few_scores_beside_a_status_of_scheduled_are_left_out(project):
+    status = words(G.index == 0, "Scheduled", "Final")
+    (row,) = scores_within_two_commands(project, FIXTURE | SCORES | {"p_home": P, "status": status})
+    assert (row["n"], row["brier"]) == (149, pytest.approx(((P - WON)[1:] ** 2).mean()))
 
 
 def test_word_that_turns_up_among_the_winners_of_unrelated_games_is_no_result(project):

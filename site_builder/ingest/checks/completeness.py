@@ -13,9 +13,10 @@ from site_builder.ingest.columns.forecast_ways import (
     further_ways,
     sigma_ways,
 )
+from site_builder.ingest.columns.key_ways import day_ways, model_ways, team_ways
 from site_builder.ingest.columns.layout import Layout, some_of
 from site_builder.ingest.columns.quote_rows import QUOTE_COLUMNS
-from site_builder.ingest.columns.result_ways import day_ways, exact_ways, model_ways, result_ways, team_ways
+from site_builder.ingest.columns.result_ways import exact_ways, result_ways
 from site_builder.ingest.doubt import Doubt, Way, show_columns
 from site_builder.schema import fields as f
 

@@ -156,7 +156,8 @@ def _sideless(evidence: Evidence, sided: list[Offer]) -> Iterator[Offer]:
     layout = evidence.layout
     beside_others = bool(sided) or not np.isnan(evidence.chance).all()
     has_draws = layout.mentions("draw") or any("p_draw" in one.way for one in sided)
-    spare = [one for one in layout.spare(CHANCE, "p_pick") if one.name.says & OF_A_CHANCE or not one.tag]
+    spare = layout.spare(CHANCE, "p_pick")
+    spare = [one for one in spare if one.name.says & OF_A_CHANCE or not one.name.says & {"", "bet"}]
     spare = [one for one in spare if "chance" in one.name.says] or ([] if beside_others else spare)
     spare.sort(key=lambda one: (bool(one.tag), "bet" in one.name.says, "forecast" not in one.name.says))
     columns = {one.tag: one.column for one in spare[::-1]}

@@ -20,9 +20,11 @@ def place_times(layout: Layout) -> Layout:
     if layout.preset.name or not layout.has("kickoff"):
         return layout
     layout = _with_gaps_filled(layout)
-    has_forecasts = layout.models or layout.has_any(*f.FORECAST_COLUMNS)
+    has_forecasts = layout.forecasts(*f.FORECAST_COLUMNS)
     if not has_forecasts or layout.has("issued_at") or layout.is_switched_off("issued_at"):
         return layout
+    if (day := _day_of_the_game(layout)) is not None:
+        return layout.reading(layout.columns["kickoff"], "issued_at").reading(day, "kickoff")
     if _is_the_day_of_issue(layout):
         return layout.without("kickoff_time").reading(layout.columns["kickoff"], "issued_at")
     # What says when the odds were saved may say so of the whole row.
@@ -49,14 +51,38 @@ def _with_gaps_filled(layout: Layout) -> Layout:
     sheet, kickoff = layout.sheet, layout.columns["kickoff"]
     if not (sheet.is_flat(kickoff) and sheet.text(kickoff).null_count) or layout.is_mapped("kickoff"):
         return layout
-    for column in layout.unknown("time", "game", "result"):
-        if "time" in layout.name(column).says and layout.looks(column) & {"date", "stamp"} == {"date"}:
-            hours = (_times(layout, kickoff)[0] - _times(layout, column)[0]) / f.HOUR
-            is_same_day = np.abs(hours[~np.isnan(hours)] - 12) < 24
-            if len(is_same_day) >= 5 and is_same_day.mean() > 0.9:
-                cells = pc.coalesce(sheet.text(kickoff), sheet.text(column))
-                return replace(layout, sheet=sheet.with_cells(kickoff, cells))
+    for column in _other_days(layout):
+        hours = (_times(layout, kickoff)[0] - _times(layout, column)[0]) / f.HOUR
+        is_same_day = np.abs(hours[~np.isnan(hours)] - 12) < 24
+        if len(is_same_day) >= 5 and is_same_day.mean() > 0.9:
+            cells = pc.coalesce(sheet.text(kickoff), sheet.text(column))
+            return replace(layout, sheet=sheet.with_cells(kickoff, cells))
     return layout
+
+
+def _day_of_the_game(layout: Layout) -> int | None:
+    """Beside a bare `date` under which games are logged again, a later day that stays the same for each."""
+    if not (layout.has("home") and layout.is_guessed("kickoff")) or layout.says("kickoff") != {"time"}:
+        return None
+    # The games of a series may share a later day, but not their scores.
+    results = [field for field in f.RESULT_COLUMNS if layout.has(field)]
+    for column in _other_days(layout):
+        games, loggings = (
+            len(one.cells("kickoff", "home", "away", *results).drop_duplicates())
+            for one in (layout.reading(column, "kickoff"), layout)
+        )
+        is_earlier = _times(layout, column)[0] + 24 * f.HOUR < _times(layout, layout.columns["kickoff"])[0]
+        is_each_games = (
+            len(layout.sheet.text(column).unique()) > 1 and not layout.sheet.text(column).null_count
+        )
+        if is_each_games and games < 0.8 * loggings and is_earlier.mean() < 0.1:
+            return column
+    return None
+
+
+def _other_days(layout: Layout) -> list[int]:
+    named = [at for at in layout.unknown("time", "game", "result") if "time" in layout.name(at).says]
+    return [at for at in named if layout.looks(at) & {"date", "stamp"} == {"date"}]
 
 
 def _is_the_day_of_issue(layout: Layout) -> bool:

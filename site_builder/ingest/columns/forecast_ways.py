@@ -44,9 +44,7 @@ def forecast_ways(layout: Layout) -> list[Way]:
 def further_ways(layout: Layout) -> list[Way]:
     """For a file with a forecast: the rest of that forecast, and any other models."""
     evidence = Evidence(layout)
-    has_chances, has_margins = (
-        any(one.has_any(*of) for one in layout.by_model()) for of in (CHANCES, MARGINS)
-    )
+    has_chances, has_margins = layout.forecasts(*CHANCES), layout.forecasts(*MARGINS)
     chances = [one for one in chance_offers(evidence) if "p_yes" not in one.way]
     margins = [one for one in _margins(evidence, evidence.forecast) if one.tag or not has_margins]
     if has_chances and has_margins:
@@ -55,10 +53,9 @@ def further_ways(layout: Layout) -> list[Way]:
     if chances and not (has_chances or layout.models):
         ways.append(chances.pop(0).way)
     if margins and not (has_margins or layout.models):
-        is_handicap = (
-            "pred_margin" in margins[0].way and agreement(margins[0].lead, evidence.forecast) < AGAINST
-        )
-        ways.append(_joined([margins[0].way, turned_margins(layout.options) if is_handicap else {}]))
+        way, lead = margins[0].way, margins[0].lead
+        is_handicap = "pred_margin" in way and agreement(lead, evidence.forecast) < AGAINST
+        ways.append(_joined([way, turned_margins(layout.options) if is_handicap else {}]))
         margins = []
     margins = [one for one in margins if not are_copies(one.lead, evidence.forecast, 0.1)]
     models = _as_models(layout, [*chances, *margins])
@@ -67,9 +64,8 @@ def further_ways(layout: Layout) -> list[Way]:
 
 def sigma_ways(layout: Layout) -> list[Way]:
     """But not `ens_spread_std`, where there is an `ens_spread` that is not the margin that we read."""
-    if not (layout.has_any(*MARGINS) and (spare := layout.spare("margin_sigma"))) or layout.has(
-        "margin_sigma"
-    ):
+    spare = layout.spare("margin_sigma")
+    if layout.has("margin_sigma") or not (spare and layout.has_any(*MARGINS)):
         return []
     evidence = Evidence(layout.without(*CHANCES))
     words = {at: set(words_of(layout.name_of(at))) for at in layout.ignored()}

@@ -53,7 +53,7 @@ class Layout:
         is_implied = bool(self.preset.outcome_from) or self.sides.scheme == "winner"
         is_graded = any("pick_won" in own for own in self.models.values())
         # A total tells nothing of who won.
-        asks_who = any(one.has_any(*f.FORECASTS_OF_WHO_WINS) for one in self.by_model())
+        asks_who = self.forecasts(*(field for field in f.FORECAST_COLUMNS if "total" not in field))
         return (
             self.without(*["actual_total"] * asks_who).has_any(*f.RESULT_COLUMNS) or is_implied or is_graded
         )
@@ -149,6 +149,10 @@ class Layout:
 
     def has_any(self, *fields: str) -> bool:
         return any(field in self.columns for field in fields)
+
+    def forecasts(self, *fields: str) -> bool:
+        """Whether any of its models has one of these fields."""
+        return any(field in own for own in (self.columns, *self.models.values()) for field in fields)
 
     def mentions(self, *kinds: str) -> bool:
         """Whether any column's name has a word of one of these kinds."""

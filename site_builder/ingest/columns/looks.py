@@ -64,6 +64,8 @@ def looks_of(sheet: Sheet, column: int) -> set[str]:
     cells = pc.utf8_lower(sample.text(0))
     numbers = parse_numbers(sample, 0)[0]
     shares = {look: np.mean(pc.match_substring_regex(cells, regex)) for look, regex in TEXT_LOOKS.items()}
+    # "Gala 12: Ash vs Elm" is a night of fights.
+    shares["matchup"] -= np.mean(pc.match_substring(cells, ": "))
     shares["score"] = np.isfinite(parse_scores(sample, 0)[0]).mean()
     is_flag = ~np.isnan(parse_flags(sample, 0))
     # A tie may be written as a half, or as T among the Ws and Ls.

@@ -40,12 +40,10 @@ def place_loose_names(layout: Layout) -> Layout:
     for side, other in (PREDICTED_SCORES, PREDICTED_SCORES[::-1]):
         if layout.is_guessed(side) and not (layout.has(other) or layout.spare(other)):
             layout = layout.without(side)
-    if layout.is_guessed("home_score") and not (
-        layout.has_any("away_score", "outcome") or layout.spare("away_score")
-    ):
-        # A lone `actual_home` of 1 or 0 is no score.
-        column = layout.columns["home_score"]
-        layout = layout.reading(column, "outcome") if "flag" in layout.looks(column) else layout
+    is_lone = not (layout.has_any("away_score", "outcome") or layout.spare("away_score"))
+    if is_lone and layout.is_guessed("home_score") and "flag" in layout.looks(layout.columns["home_score"]):
+        # An `actual_home` of 1 or 0 is no score.
+        layout = layout.reading(layout.columns["home_score"], "outcome")
     # What is left of a forecast whose main column has become a model's is no forecast of its own.
     if layout.models and not layout.has_any("p_home", "pred_margin", "pred_home_score", "p_pick"):
         layout = layout.without(*f.FORECAST_COLUMNS)
@@ -60,7 +58,7 @@ def with_ids_of(ledger: "pd.Series[str]", layout: Layout) -> Layout:
     if layout.has("match_id") or layout.is_switched_off("match_id"):
         return layout
     for column in layout.ignored():
-        if parse_name(layout.name_of(column), {}).says >= {"game", "id"} and layout.sheet.is_flat(column):
+        if layout.name(column).says >= {"game", "id"} and layout.sheet.is_flat(column):
             ids = layout.sheet.text(column)
             if pc.any(pc.is_in(ids, pa.array(ledger.dropna(), ids.type))).as_py():
                 return layout.reading(column, "match_id")
@@ -148,7 +146,7 @@ def _place_id(layout: Layout) -> Layout:
 
 def _place_event(layout: Layout) -> Layout:
     """With no dates, only its event tells a fight from a rematch, or from a copy under another event."""
-    has_forecasts = layout.models or layout.has_any(*f.FORECAST_COLUMNS)
+    has_forecasts = layout.forecasts(*f.FORECAST_COLUMNS)
     is_toured = has_forecasts and layout.is_guessed("competition") and not layout.mentions("home")
     if is_toured and plain(layout.label("competition")) == "tournament":
         # Players go from one to the next each week, and their season is one record.
@@ -162,7 +160,7 @@ def _place_event(layout: Layout) -> Layout:
 
 def _place_overtime(layout: Layout) -> Layout:
     """A column of REG, OT and SO needs no known name. Only a forecast of a draw has a use for it."""
-    has_draws = any(one.has("p_draw") for one in layout.by_model())
+    has_draws = layout.forecasts("p_draw")
     if not has_draws or layout.has("overtime") or layout.is_switched_off("overtime") or layout.preset.name:
         return layout
     for column in filter(layout.sheet.is_flat, layout.ignored()):
@@ -227,9 +225,8 @@ def _place_sideless(layout: Layout) -> Layout:
         if one.field == CHANCE:
             is_free = not (layout.models or layout.has_any("p_home", "p_away", "p_pick", "p_yes"))
         else:
-            is_free = not layout.without("pick_won", "actual_total").has_results and not _may_be_a_bet(
-                layout, one.column
-            )
+            has_results = layout.without("pick_won", "actual_total").has_results
+            is_free = not (has_results or _may_be_a_bet(layout, one.column))
         if is_free and not layout.is_switched_off(field):
             placed[one] = replace(one, field=field)
     for one in reversed(placed.values()):

@@ -1,18 +1,16 @@
-"""Ways to read ignored columns as the results, or as the teams, the day and the model of each row."""
+"""Ways to read ignored columns as the results."""
 
 from collections.abc import Iterator
-from itertools import combinations
 
 import numpy as np
 
 from site_builder.ingest.checks.agreement import agreement
 from site_builder.ingest.columns.candidates import FLAG
 from site_builder.ingest.columns.evidence import FOLLOWS, NEARLY_ALWAYS, Evidence, margin_in, share_agreeing
-from site_builder.ingest.columns.forecast_ways import CHANCES, MARGINS
+from site_builder.ingest.columns.forecast_ways import MARGINS
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import parse_flags
 from site_builder.ingest.columns.results import lists_visitor_first
-from site_builder.ingest.columns.sides import are_opponents
 from site_builder.ingest.doubt import Way
 from site_builder.ingest.values.numbers import parse_numbers
 from site_builder.stats import Floats
@@ -43,78 +41,12 @@ def exact_ways(layout: Layout) -> list[Way]:
     if layout.has_any("home_score", "score", "score_away_first", "actual_margin", "winning_margin"):
         return []
     evidence = Evidence(layout)
-    asks_for_scores = any(one.has_any(*MARGINS, "pred_total") for one in layout.by_model())
+    asks_for_scores = layout.forecasts(*MARGINS, "pred_total")
     is_marked = layout.has("pick_won")
     found = list(_scores(evidence, evidence.result)) if asks_for_scores or is_marked else []
-    found += [
-        {"outcome": one.column}
-        for one in layout.spare("outcome")
-        if is_marked and _is_the_winner(evidence, one.column)
-    ]
+    winners = [one.column for one in layout.spare("outcome")] if is_marked else []
+    found += [{"outcome": at} for at in winners if _is_the_winner(evidence, at)]
     return [layout.way_of(columns) for columns in found[:1]]
-
-
-def team_ways(layout: Layout) -> list[Way]:
-    """Two columns that never agree in a row, and share their names with each other or with a third."""
-    if layout.has("home") or layout.is_switched_off("home", "away"):
-        return []
-    sample = layout.sheet.head(2000)
-    cells = {at: sample.text(at).to_pandas() for at in layout.ignored() if "text" in layout.looks(at)}
-    texts = [at for at in cells if not layout.name(at).says & {"forecast", "pick", "winner", *OF_A_RESULT}]
-    for a, b in combinations(texts[:12], 2):
-        thirds = (third for at, third in cells.items() if at not in (a, b))
-        is_paired = cells[a].isin(cells[b].dropna()).mean() > 0.5 or any(
-            min((cells[a] == third).mean(), (cells[b] == third).mean()) > 0.15 for third in thirds
-        )
-        if is_paired and cells[a].nunique() > 3 and are_opponents(layout.sheet, a, b):
-            return [layout.way_of({"home": home, "away": away}) for home, away in ((a, b), (b, a))]
-    return []
-
-
-def day_ways(layout: Layout) -> list[Way]:
-    """No game starts at an odd second: such a time is a script's look at the clock."""
-    if layout.has("kickoff") or layout.is_switched_off("kickoff"):
-        return []
-    named = [one.column for one in layout.spare("kickoff")]
-    days = [at for at in (*named, *layout.unknown()) if layout.looks(at) & {"date", "stamp"} == {"date"}]
-    return [layout.way_of({"kickoff": at}) for at in days[:1]]
-
-
-def model_ways(layout: Layout) -> list[Way]:
-    """A column of a few words that tells apart the forecasts which one run made of each game."""
-    forecasts = [field for field in (*CHANCES, *MARGINS) if layout.has(field)]
-    match = [field for field in ("match_id", "kickoff", "home", "away") if layout.has(field)]
-    if (
-        layout.has_any("model", "p_yes")
-        or layout.is_switched_off("model")
-        or layout.models
-        or not (forecasts and match)
-    ):
-        return []
-    columns = layout.unknown("forecast", "id", "team", "other")
-    columns = [
-        at for at in columns if 1 < len(layout.sheet.text(at).unique()) <= min(30, len(layout.sheet) / 3)
-    ]
-    if not columns or match == ["kickoff"]:
-        return []
-    rows = layout.cells(*match, *forecasts)
-    if layout.has("issued_at"):
-        # Forecasts that were made in different hours are one model's updates.
-        rows["issued_at"] = layout.cells("issued_at")["issued_at"].str[:13]
-    run = [name for name in rows if name not in forecasts]
-    repeats = rows.drop_duplicates().duplicated(run).sum()
-    return [
-        layout.way_of({"model": at})
-        for at in (columns if 3 * repeats > len(rows.drop_duplicates()) else ())
-        if 10
-        * rows.assign(model=layout.sheet.text(at).to_pandas())
-        .drop_duplicates()
-        .duplicated([*run, "model"])
-        .sum()
-        < repeats
-        and "text" in layout.looks(at)
-        and not layout.names_sides(at)
-    ]
 
 
 def _is_the_winner(evidence: Evidence, column: int) -> bool:
@@ -188,27 +120,23 @@ def _flags(evidence: Evidence) -> Iterator[Columns]:
     marks = [one.column for one in layout.spare("pick_won")]
     flags = [one.column for one in layout.spare(FLAG)]
     unnamed = [at for at in layout.unknown("home") if "flag" in layout.looks(at)]
-    if len(unnamed) == 1 and not (marks or flags):
-        said = parse_flags(layout.sheet, unnamed[0]) - 0.5
-        if agreement(evidence.forecast, said) > FOLLOWS and not evidence.is_a_forecast(said):
-            yield {"outcome": unnamed[0]}
-    for at in (*marks, *flags):
+    if len(unnamed) == 1 and not (marks or flags) and _follows_the_forecast(evidence, unnamed[0]):
+        yield {"outcome": unnamed[0]}
+    for at in () if layout.is_bet_log else (*marks, *flags):
+        says = layout.name(at).says
         if at in marks or evidence.marks_the_pick(at):
-            of_bets = ("spread",) if layout.names_a_team else ("spread", "bet")
-            may_be_a_bet = layout.mentions(*of_bets) and "correct" not in layout.name(at).says
-            is_unclear = layout.has("p_draw") or layout.models or layout.is_switched_off("pick")
             # With no pick, a bare 1 that seems to mark one may be the home wins of a dreadful model.
-            is_unclear = is_unclear or not (
-                at in marks or layout.names_a_team or layout.is_graded_in_words(at)
-            )
-            if not (layout.is_bet_log or may_be_a_bet or is_unclear):
+            is_a_mark = at in marks or layout.names_a_team or layout.is_graded_in_words(at)
+            has_bets = layout.mentions("spread") or (layout.mentions("bet") and not layout.names_a_team)
+            is_unclear = layout.has("p_draw") or layout.models or layout.is_switched_off("pick")
+            if is_a_mark and not is_unclear and ("correct" in says or not has_bets):
                 has_pick = layout.has("pick") or not layout.names_a_team
                 yield {"pick_won": at} | ({} if has_pick else {"pick": layout.picks[0]})
-        elif not (layout.is_bet_log or _may_be_a_stakes(evidence, at)):
+        elif "actual" in says or not layout.mentions("bet") or _follows_the_forecast(evidence, at):
             yield {"outcome": at}
 
 
-def _may_be_a_stakes(evidence: Evidence, flag: int) -> bool:
-    """Where bets were placed on either side, their wins do not go with the home side's chances."""
-    follows = agreement(evidence.forecast, parse_flags(evidence.layout.sheet, flag)) > FOLLOWS
-    return evidence.layout.mentions("bet") and "actual" not in evidence.layout.name(flag).says and not follows
+def _follows_the_forecast(evidence: Evidence, flag: int) -> bool:
+    """As the home side's wins do, and those of bets on either side do not."""
+    said = parse_flags(evidence.layout.sheet, flag) - 0.5
+    return agreement(evidence.forecast, said) > FOLLOWS and not evidence.is_a_forecast(said)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from site_builder.errors import quoted
+from site_builder.ingest.checks.unreadable import ONE_IN
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.looks import looks_of, parse_flags
 from site_builder.ingest.columns.results import Columns
@@ -90,7 +91,13 @@ def _check_has_no_result(layout: Layout, columns: Columns, unplayed: Bools) -> N
     if layout.has("outcome") and not np.isnan(columns["outcome"]).all():
         # Where no winner is named either, the score is from during the game.
         has_result &= ~np.isnan(columns["outcome"])
-    if (differs := unplayed & has_result).any():
+    differs = unplayed & has_result
+    if differs.sum() * ONE_IN <= len(differs):
+        # So few are games in progress, or slips, and no reason to doubt the whole column.
+        layout.sheet.mark_unreadable(
+            differs, layout.columns["status"], "is beside a result. Correct one of them."
+        )
+    else:
         shown = [layout.columns[field] for field in ("status", *f.RESULT_COLUMNS) if layout.has(field)]
         raise Doubt(
             f"{layout.sheet.name}: column {quoted(layout.label('status'))} says that games with a result "
