@@ -21,12 +21,17 @@ def start(module: str, argument: str, stdin: IO[bytes] | int | None) -> subproce
     return subprocess.Popen(command, bufsize=BUFFER, stdin=stdin, stdout=subprocess.PIPE)
 
 
+def give_way(steps: int) -> None:
+    """Lower this process's priority."""
+    if sys.platform != "win32":
+        os.nice(steps)
+
+
 def _run(module: str, argument: str) -> None:
     # An interrupt is the parent's to report.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The build itself is the longest chain, so on two cores it should have one to itself.
-    if sys.platform != "win32":
-        os.nice(3)
+    give_way(3)
     # Importing makes many objects and no garbage.
     gc.disable()
     import_module(module).work(argument)

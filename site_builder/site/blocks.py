@@ -110,11 +110,11 @@ class Blocks:
         drawn = self.studio.draw(name, self.view.tables if rows is None else {RECIPES[name].tables[0]: rows})
         if drawn is None:
             return Markup()
-        frame = self.templates.html.get_template("chart.html").render(svg=Markup("<svg/>"), key=key)
         alt = self.stash.text_of(alt) or f"Chart of {self.templates.sources.words(name)}"
         label = f'<svg role="img" aria-label="{escape(alt)}"'
+        gap = Markup(self.stash.gap_for(lambda: drawn.result().replace("<svg", label, 1)))
         return Markup(
-            self.stash.keep(lambda: frame.replace("<svg/>", drawn.result().replace("<svg", label, 1)))
+            self.stash.keep(self.templates.html.get_template("chart.html").render(svg=gap, key=key))
         )
 
     def badge(self, verdict: str) -> Markup:

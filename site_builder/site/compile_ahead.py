@@ -29,6 +29,8 @@ def compile_ahead(project: Path) -> Iterator[Callable[[], Compiled]]:
 
 
 def work(project: str) -> None:
+    # The charts have further to go, so they come first.
+    helper_process.give_way(10)
     from site_builder.site.template_files import read_templates, site_files
     from site_builder.site.templating import environments
 

@@ -24,6 +24,7 @@ from site_builder.site.glossary import Glossary, Term, slug
 
 TOKEN = re.compile("\ue000(\\d+)\ue001")
 BLOCK_TOKEN = re.compile("<p>(\ue000\\d+\ue001)</p>")
+CHART_GAP = re.compile("\ue003(\\d+)\ue003")
 FORMULA = r"\\\((.+?)\\\)|\$\$(.+?)\$\$"
 TAG = re.compile(r"(<!--.*?-->|<math.*?</math>|<[^>]+>)", re.DOTALL)
 NEVER_LINKED = re.compile(r"<(/?)(?:a|code|pre|h[1-6]|summary|th|svg|script|style|button|nav)[\s>]")
@@ -41,24 +42,31 @@ class ProseError(Exception):
 
 @dataclass
 class Stash:
-    """HTML to put in place of tokens. A chart is a function, so that it is waited for last."""
+    """HTML to put in place of tokens. A chart has a gap of its own, so that it is waited for last."""
 
-    pieces: list[str | Callable[[], str]] = field(default_factory=list)
+    pieces: list[str] = field(default_factory=list)
+    charts: list[Callable[[], str]] = field(default_factory=list)
 
-    def keep(self, html: str | Callable[[], str]) -> str:
+    def keep(self, html: str) -> str:
         self.pieces.append(html)
         return f"\ue000{len(self.pieces) - 1}\ue001"
 
+    def gap_for(self, chart: Callable[[], str]) -> str:
+        self.charts.append(chart)
+        return f"\ue003{len(self.charts) - 1}\ue003"
+
     def restore(self, text: str) -> str:
         def piece(token: re.Match[str]) -> str:
-            html = self.pieces[int(token[1])]
-            return html if isinstance(html, str) else html()
+            return self.pieces[int(token[1])]
 
         def unwrapped(paragraph: re.Match[str]) -> str:
             html = TOKEN.sub(piece, paragraph[1])
             return paragraph[1] if not html or html.startswith(("<div", "<figure", "<p ")) else paragraph[0]
 
         return TOKEN.sub(piece, BLOCK_TOKEN.sub(unwrapped, text))
+
+    def with_charts(self, html: str) -> str:
+        return CHART_GAP.sub(lambda gap: self.charts[int(gap[1])](), html)
 
     def text_of(self, html: str) -> str:
         return unescape(re.sub("<[^>]+>", "", self.restore(html))).strip()

@@ -82,11 +82,9 @@ class _Site:
             folder: [{"url": draft.url, "title": draft.title} for draft in reachable if draft.in_nav]
             for folder, reachable in self._reachable(drafts).items()
         }
-        # These need no chart, so they are made and written while the charts are drawn.
         teams: dict[str, bytes] = {}
         for leader in self.leaders.values():
             teams |= self._team_pages(leader, navigation[leader.folder])
-        yield from teams.items()
         html = {draft.url: self._page(draft, navigation[draft.view.folder]) for draft in drafts}
         listed = [entry["url"] for entries in navigation.values() for entry in entries]
         files = self.table_files.files | self._data_files([*listed, *teams])
@@ -100,8 +98,10 @@ class _Site:
         written_in = {draft.url: draft.page.template for draft in drafts}
         html, linked = check_links(html, written_in, {*own, *offered, *teams}, self.sources)
         # A project's own page for a team takes the place of ours.
-        yield from (files | self._project_files(linked)).items()
-        yield from ((url, text.encode()) for url, text in html.items())
+        yield from (teams | files | self._project_files(linked)).items()
+        # All else is written while the charts are drawn.
+        for draft in sorted(drafts, key=lambda draft: bool(draft.stash.charts)):
+            yield draft.url, draft.stash.with_charts(html[draft.url]).encode()
 
     def _team_pages(self, leader: View, navigation: list[dict[str, str]]) -> dict[str, bytes]:
         stash = Stash()
