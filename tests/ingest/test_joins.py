@@ -275,6 +275,16 @@ def test_game_under_two_ids_counts_once_unless_something_tells_them_apart(projec
     assert forecasts_that_count(project, pd.concat([games, again])) == (matches, matches)
 
 
+@pytest.mark.parametrize(("hours_later", "matches"), [(6, 120), (0, 130)])
+def test_ids_that_change_from_run_to_run_are_one_game_before_any_result(project, hours_later, matches):
+    games = season().assign(match_id=range(120), home_score=None, away_score=None)
+    games = games.assign(issued_at=games["date"], date=games["date"] + pd.Timedelta(hours=14))
+    issued = games["issued_at"] + pd.Timedelta(hours=hours_later)
+    again = games.assign(match_id=range(500, 620), p_home=0.45, issued_at=issued)[:10]
+    tables = project.tables(project.write("l.csv", pd.concat([games, again])))
+    assert {row["reason"]: row["n"] for row in tables["left_out"]}["not_settled"] == matches
+
+
 @pytest.mark.parametrize(("plain", "matches"), [(0, 120), (20, 142)])
 def test_two_ids_with_one_score_are_a_double_header_in_a_log_that_has_others(project, plain, matches):
     games = season().assign(match_id=range(120))

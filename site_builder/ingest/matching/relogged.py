@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from site_builder.errors import counted, quoted
-from site_builder.ingest.matching.days import DAY, TEAMS, has_time_of_day
+from site_builder.ingest.matching.days import DAY, MIN_HABIT_GAMES, TEAMS, has_time_of_day
 from site_builder.ingest.matching.double_headers import chance_of_agreeing, chance_of_one_result, coincidences
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import one_row_a_match
@@ -59,11 +59,13 @@ def _first_of_each(games: pd.DataFrame, chance: float) -> pd.Series:
         links.append(_agree_beyond_chance(pairs[~pairs["same_day"]], chance))
     game = games["match"].copy()
     game.update(_chained(graded["match"], pd.concat(links)))
-    # Some feeds give both games of a double-header one time, so results must show that this one does not.
-    at_one_time = pairs[pairs["same_time"]]
-    trusts_times = at_one_time["agree"].any() and not at_one_time["differ"].any()
     firsts = games[~game.duplicated()]
-    pairs = _compared(firsts)
+    graded_at_once, pairs = pairs[pairs["same_time"]], _compared(firsts)
+    # Some feeds give a double-header's games one time. Those are forecast together, and end differently.
+    is_habit = (
+        graded_at_once["agree"].any() or (pairs["same_time"] & pairs["reissued"]).sum() >= MIN_HABIT_GAMES
+    )
+    trusts_times = is_habit and not graded_at_once["differ"].any()
     is_linked = ~pairs["differ"] & (pairs["lacks_id"] | (pairs["same_time"] & pairs["has_id"] & trusts_times))
     return game.map(_chained(firsts["match"], is_linked).set_axis(firsts["match"]))
 
@@ -106,6 +108,7 @@ def _compared(games: pd.DataFrame) -> pd.DataFrame:
     pairs = {
         "same_day": same_day,
         "same_time": both_timed & (gap == 0 * DAY) & f.has_forecast(games),
+        "reissued": games["issued_at"].diff().abs() >= f.HOUR,
         "has_id": ids > 0,
         "lacks_id": same_day & (ids == 1),
         "differ": (changes.abs() > 0).any(axis=1),
