@@ -349,3 +349,20 @@ def test_fight_logged_again_with_its_sides_the_other_way_round_counts_once(proje
     scores = only(tables["scores"], model="model")
     assert (scores["n"], scores["brier"]) == (9, pytest.approx((8 * 0.4**2 + 0.1**2) / 9))
     assert_sealing_changes_nothing(project, "l.csv")
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        "stage,home,away,elo_home_prob,xgb_home_prob\nI,Ash,Elm,.6,.7\nII,Ash,Elm,.8,.9\n",
+        "stage,home,away,model,p_home\n"
+        "I,Ash,Elm,elo,.6\nI,Ash,Elm,xgb,.7\nII,Ash,Elm,elo,.8\nII,Ash,Elm,xgb,.9\n",
+    ],
+    ids=["a column each", "a row each"],
+)
+def test_undated_rematch_is_settled_for_every_model(project, log):
+    project.write("r.csv", "stage,home,away,winner\nI,Ash,Elm,Ash\nII,Ash,Elm,Elm\n")
+    models = [f"--map={name}.p_home={name}_home_prob" for name in ("elo", "xgb") if f"{name}_" in log]
+    scores = project.tables(project.write("l.csv", log), "--results", "r.csv", *models)["scores"]
+    expected = {"elo": (0.16 + 0.64) / 2, "xgb": (0.09 + 0.81) / 2}
+    assert {row["model"]: row["brier"] for row in scores} == pytest.approx(expected)

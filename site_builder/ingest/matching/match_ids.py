@@ -81,13 +81,15 @@ def _by_content(rows: pd.DataFrame) -> pd.Series:
         )
     names = (_day_text(rows) + " ").fillna("") + "game " + content.astype("str")
     names = _numbered(names, content.groupby(content).cumcount())
-    # Models that each forecast two teams once, and agree on the result, forecast the same game.
+    # Models that each forecast two teams once on a line, in a stage or in a season, and agree on the result,
+    # forecast the same game.
     named = rows[rows["home"].notna() & rows["away"].notna()]
-    pair = pd.Series(group_codes(named, ["competition", "season", "home", "away"]), named.index)
-    by_pair = named.groupby(pair)
-    is_one = by_pair["model"].transform("nunique") == by_pair["model"].transform("size")
-    is_one &= (by_pair[RESULT].transform("nunique") <= 1).all(axis=1)
-    names.update(names[named.index].groupby(pair).transform("first")[is_one])
+    for within in (["origin", "line"], ["stage"], []) if named["model"].nunique() > 1 else ():
+        pair = pd.Series(group_codes(named, ["competition", "season", "home", "away", *within]), named.index)
+        by_pair = named.groupby(pair)
+        is_one = by_pair["model"].transform("nunique") == by_pair["model"].transform("size")
+        is_one &= (by_pair[RESULT].transform("nunique") <= 1).all(axis=1)
+        names.update(names[named.index].groupby(pair).transform("first")[is_one])
     return names
 
 
