@@ -85,6 +85,7 @@ MARGINS = {
         "fair_margin": MARGIN,
     }
     | SCORES,
+    "tip that is a scoreline": FIXTURE | SCORES | {"top_tip": (70 + MARGIN).round(1).astype(str) + ":70"},
     "predicted score beside a pick's confidence": FIXTURE
     | {"pick": PICK.mask(G.index == 0, "X"), "confidence": BEST, "correct": RIGHT}
     | {"score_pred": (70 + MARGIN).round(1).astype(str) + "-70"}
@@ -112,10 +113,11 @@ def test_margins_are_found_by_their_values(project, layout):
         {"p_home": P, "home_bet": 5, "Won": (NOISE > 0.5).astype(int).mask(G.index < 4, -1)},
         {"p_home": P, "stake_bet": 5, "won": NOISE > 0.5},
         {"p_home": P, "result": (G.index % 5 > 0) * 1},
+        {"pred_ht_tip": score(HS // 2 + 3, AS // 2), "top_score_prob": NOISE} | SCORES,
         {"p_home": P, "actual_zz": HS + AS},
         {"pred_margin": MARGIN, "winner": WINNER, "form_diff": (NOISE * 20).round() - 10},
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_column_that_the_values_do_not_vouch_for_stops_with_no_line(project, table):
     assert not pasted(project.error("report", project.write("l.csv", pd.DataFrame(FIXTURE | table))))
@@ -141,6 +143,17 @@ def test_useless_forecast_is_offered_and_the_market_is_not_scored_in_its_place(p
 def test_sigma_far_from_the_errors_is_not_offered(project):
     table = pd.DataFrame(FIXTURE | {"pred_margin": MARGIN, "rating_sd": 60} | SCORES)
     assert not pasted(project.ok("report", project.write("l.csv", table)).err)
+
+
+@pytest.mark.parametrize(
+    ("sigma", "share", "is_offered"), [("std_total", 1, True), ("std_total", 0.5, False), ("zz", 1, False)]
+)
+def test_mean_total_is_offered_beside_its_sigma_if_it_fits_the_totals(project, sigma, share, is_offered):
+    totals = {"avg_total": share * (HS + AS).mean() + NOISE, sigma: 17}
+    run = project.ok(
+        "report", project.write("l.csv", pd.DataFrame(FIXTURE | SCORES | totals | {"p_home": P}))
+    )
+    assert ("pred_total=avg_total" in run.err) == is_offered
 
 
 def test_other_models_are_pointed_out_but_not_the_markets_chance(project):

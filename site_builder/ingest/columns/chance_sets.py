@@ -12,7 +12,7 @@ from site_builder.ingest.values.numbers import parse_numbers, read_prices
 
 # Without a word for a side, a result is told from the home side's view.
 HOME_VIEW = {"win": "home", "w": "home", "loss": "away", "lose": "away", "l": "away"}
-NOT_A_FORECAST = {"market", "other", "bet", "score"}
+NOT_A_FORECAST = {"market", "other", "likeliest", "bet", "score"}
 
 
 def named_sets(sheet: Sheet, names: Mapping[int, Name]) -> Iterator[tuple[dict[str, int], Name]]:

@@ -20,6 +20,7 @@ MARGINS = ("pred_margin", "pred_home_score", "pred_away_score", "pred_score", "p
 FORMS = (("pred_margin",), ("pred_home_score", "pred_away_score"), ("pred_score",), ("pick_margin",))
 # No honest σ is further than this factor from the size of the errors.
 SIGMA_SLACK = 2
+MEAN = frozenset(("avg", "average", "mean"))
 
 
 def forecast_ways(layout: Layout) -> list[Way]:
@@ -59,6 +60,7 @@ def further_ways(layout: Layout) -> list[Way]:
         margins = []
     margins = [one for one in margins if not are_copies(one.lead, evidence.forecast, 0.1)]
     models = _as_models(layout, [*chances, *margins])
+    ways += _mean_totals(evidence)
     return [*ways, *([_joined(models)] if len(models) > 1 else []), *models]
 
 
@@ -145,6 +147,21 @@ def _fits(evidence: Evidence, margin: Floats, forecast: Floats, is_named: bool) 
     if n < MIN_GAMES or not np.nanstd(forecast):
         return is_named or not evidence.tells_against(margin)
     return are_alike(margin, forecast) and abs(r) > abs(correlation(margin, evidence.result)[0])
+
+
+def _mean_totals(evidence: Evidence) -> Iterator[Way]:
+    """An `avg_total` may be of past games, but beside `std_total` it is the mean that the σ belongs to."""
+    layout = evidence.layout
+    has_total = layout.has_any("pred_total", "pred_home_score", "pred_score")
+    if has_total or not layout.has("total_sigma") or layout.is_switched_off("pred_total"):
+        return
+    subject = {word for word, kind in layout.name(layout.columns["total_sigma"]).words if kind != "sigma"}
+    for at in filter(layout.sheet.is_flat, layout.ignored()):
+        if set(words_of(layout.name_of(at))) - MEAN == subject and "uneven" in layout.looks(at):
+            errors = parse_numbers(layout.sheet, at)[0] - evidence.total
+            errors = errors[~np.isnan(errors)]
+            if len(errors) >= FEWEST and abs(errors.mean()) < errors.std() / 2:
+                yield layout.way_of({"pred_total": at})
 
 
 def _totals(evidence: Evidence) -> Iterator[Offer]:

@@ -77,7 +77,8 @@ def find_sides(sheet: Sheet, mapped: Mapping[str, int]) -> Sides:
     if len(given) == 2:
         # With teams under `high_seed` and `low_seed`, `high_seed_prob` is the first side's chance.
         teams = (parse_name(sheet.header[columns[0]], {}) for columns in given.values())
-        home, away = ({word for word, kind in name.words if kind in ("", "other")} for name in teams)
+        kinds = ("", "other", "likeliest")
+        home, away = ({word for word, kind in name.words if kind in kinds} for name in teams)
         own_words = (
             dict.fromkeys(home, "home") | dict.fromkeys(away, "away") | dict.fromkeys(home & away, "team")
         )

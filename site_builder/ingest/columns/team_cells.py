@@ -31,7 +31,7 @@ def with_teams_apart(sheet: Sheet, sides: Sides, mapped: Collection[int]) -> She
     for column, label in enumerate(sheet.header):
         says = parse_name(label, sides.words).says
         is_forecast = bool(says & {"forecast", "guess"})
-        if not sheet.is_flat(column) or says & {"home", "away", "other", "bet"}:
+        if not sheet.is_flat(column) or says & {"home", "away", "other", "likeliest", "bet"}:
             continue
         if says & {"spread", "margin"} and "pick" not in says:
             sheet = _with_line(sheet, column, sides, as_margin=is_forecast or "margin" in says)

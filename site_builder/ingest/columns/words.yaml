@@ -38,12 +38,14 @@ made: created generated logged run issued made recommended
 status: status state estado
 done: completed complete finished played resolved settled graded
 filler: did if the of a s is was to for in flag value y yes su
+# One scoreline of many. It may be the forecast, but its chance is not that of a win.
+likeliest: top exact
 # What rules a column out as the forecast or the result of a whole game.
 other: edge ev error err abs absolute resid residual delta gap cover covered covers ats over under ou or no
   not dnb double half halftime ht fh quarter period inning innings first set sets map rank ranking seed last
   prev previous prior avg average roll rolling ewma recent season career record form streak rate ratio per
   allowed against pitcher starter sp qb coach goalie loss lose losses brier logloss stake kelly profit units
-  roi clv lower upper low high lo hi min max ci top exact clean plus minus feature feat rest injury corners
+  roi clv lower upper low high lo hi min max ci clean plus minus feature feat rest injury corners
   cards shots yards method upset division conference city venue logo url bucket tier bin threshold updated
   history fg pyth pythag pythagorean nrfi yrfi ot overtime push quantile percentile q ko tko submission
   decision advance qualify public money tickets acc accuracy auc mae rmse weight
