@@ -1,4 +1,4 @@
-"""Compiling the templates in another process, while the figures are made. It takes a fifth of a build."""
+"""Compiling the templates in another process, while the figures are made."""
 
 import marshal
 import sys
