@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from reading import assert_sealing_changes_nothing, ledger_of, left_out, only, quotes, versus
+from reading import assert_sealing_changes_nothing, dataset_of, ledger_of, left_out, only, quotes, versus
 
 FIXTURES = "date,home,away,pred_margin,home_score,away_score\n"
 TIMED = "match_id,kickoff,issued_at,pred_margin,actual_margin\n"
@@ -366,3 +366,80 @@ def test_undated_rematch_is_settled_for_every_model(project, log):
     scores = project.tables(project.write("l.csv", log), "--results", "r.csv", *models)["scores"]
     expected = {"elo": (0.16 + 0.64) / 2, "xgb": (0.09 + 0.81) / 2}
     assert {row["model"]: row["brier"] for row in scores} == pytest.approx(expected)
+
+
+def league(year=2025, rounds=14):
+    """Eight teams, whose fixtures come round again after seven rounds. Each game has a margin of its own."""
+    teams = ["Ash", "Birch", "Cedar", "Elm", "Fir", "Oak", "Pine", "Yew"]
+    games = [
+        (year, week + 1, teams[(week + n) % 7], teams[(week - n) % 7 if n else 7])
+        for week in range(rounds)
+        for n in range(4)
+    ]
+    games = pd.DataFrame(games, columns=["season", "round", "home", "away"])
+    dates = pd.Timestamp(year, 3, 1) + pd.to_timedelta(7 * games["round"], "D")
+    return games.assign(date=dates, home_score=games.index + 1, away_score=20)
+
+
+def tips(games, *columns):
+    """Each forecast's chance says which home score is its own."""
+    return games[["home", "away", *columns]].assign(p_home=0.3 + games["home_score"] / 200)
+
+
+def rightly_settled(project, forecasts, results):
+    project.write("l.csv", forecasts), project.write("r.csv", results)
+    ledger = dataset_of("l.csv", results=["r.csv"]).ledger.dropna(subset=["p_home", "home_score"])
+    assert ledger["home_score"].tolist() == pytest.approx((200 * (ledger["p_home"] - 0.3)).tolist())
+    return len(ledger)
+
+
+@pytest.mark.parametrize("lag", [0, 1])
+def test_undated_games_join_by_round_however_it_is_written_and_teach_names(project, lag):
+    results = pd.concat([league(2024, 9), league(2025, 9)], ignore_index=True)
+    forecasts = tips(results, "season")
+    forecasts["round"] = "Round " + (results["round"] - lag * (results["season"] == 2025)).astype(str)
+    assert rightly_settled(project, forecasts, results.replace("Oak", "Acorns")) == 72
+
+
+@pytest.mark.parametrize(("first", "settled"), [(5, 12), (8, 0)])
+def test_undated_game_to_come_does_not_take_the_result_of_an_earlier_round(project, first, settled):
+    games = league(rounds=9)
+    forecasts = tips(games[games["round"] >= first], "round")
+    assert rightly_settled(project, forecasts, games[games["round"] <= 7]) == settled
+
+
+@pytest.mark.parametrize("undated", ["forecasts", "results"])
+def test_many_games_that_only_a_date_would_tell_apart_stop_the_build(project, undated):
+    games = league(rounds=10).drop(columns=["season", "round"])
+    forecasts = tips(games) if undated == "forecasts" else tips(games, "date")
+    project.write("r.csv", games if undated == "forecasts" else games.drop(columns="date"))
+    message = project.error("report", project.write("l.csv", forecasts), "--results", "r.csv")
+    assert f"The {undated} have no date" in message and "leaves 24 games" in message
+
+
+def test_undated_forecasts_issued_after_the_last_result_wait_for_theirs(project):
+    games = league(rounds=21).drop(columns=["season", "round"])
+    forecasts = tips(games).assign(issued_at=games["date"] - pd.Timedelta(days=1))
+    assert rightly_settled(project, forecasts[52:80], games[:56]) == 4
+
+
+def test_undated_forecasts_with_nothing_settled_get_only_a_warning(project):
+    project.write("l.csv", tips(league(rounds=3))), project.write("r.csv", league(2024))
+    assert "The forecasts have no date" in project.ok("report", "l.csv", "--results", "r.csv").err
+
+
+@pytest.mark.parametrize(("hours_before", "matches"), [(6, 123), (54, 120)], ids=["rematch", "moved"])
+def test_game_forecast_after_the_last_began_is_its_own_even_with_a_copied_score(
+    project, caplog, hours_before, matches
+):
+    games = season().assign(date=lambda games: games["date"] + pd.Timedelta(hours=19))
+    games = games.assign(issued_at=games["date"] - pd.Timedelta(hours=9))
+    again = games[:3].assign(date=games["date"] + pd.Timedelta(days=2), p_home=0.45)
+    again["issued_at"] = again["date"] - pd.Timedelta(hours=hours_before)
+    assert ledger_of(project, pd.concat([games, again]))["match"].nunique() == matches
+    assert ("not copied" in caplog.text) == (matches == 123)
+
+
+def test_undated_rounds_that_are_not_played_yet_do_not_stop_the_build(project):
+    games = league(rounds=21)
+    assert rightly_settled(project, tips(games[52:], "round"), games[:56]) == 4

@@ -18,7 +18,7 @@ from site_builder.ingest.matching.match_ids import SORT_KEYS, in_order_with_quot
 from site_builder.ingest.matching.repeats import mark_repeats
 from site_builder.ingest.matching.results import with_results
 from site_builder.ingest.matching.team_names import as_categories, followed_by, renamed, resolve_sides
-from site_builder.ingest.matching.undated import with_next_meetings
+from site_builder.ingest.matching.undated import check_told_apart, with_next_meetings
 from site_builder.ingest.matching.unjoined import report_names, report_quotes, report_results
 from site_builder.project.settings import Reading
 from site_builder.schema import fields as f
@@ -112,13 +112,16 @@ def _forecasts(files: list[File]) -> pd.DataFrame:
 def _settled(ledger: pd.DataFrame, joiner: _Joiner) -> pd.DataFrame:
     """With the results that other files give."""
     given, found = [file for file in joiner.files if file.holds == RESULTS and len(file.rows)], 0
+    spare = []
     for file in given:
         ledger, rows, joined = joiner.join(file, ledger)
         ledger = with_results(ledger, rows, joined)
         found += int((joined.match >= 0).sum())
+        spare.append(rows[joined.match < 0])
     if given:
         name = given[0].name if len(given) == 1 else f"{len(given)} files of results"
         report_results(name, pd.concat(file.rows for file in given), found, one_row_a_match(ledger))
+        check_told_apart(ledger, renamed(pd.concat(spare, ignore_index=True), joiner.learned))
     return ledger
 
 

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from site_builder.ingest.matching.competitions import UNNAMED
 from site_builder.ingest.matching.days import DAY, SIDES, TEAMS, days_of, on_one_calendar
 from site_builder.ingest.matching.pairs import SCORE, alone_with, pair_up
+from site_builder.ingest.matching.rounds import MAX_LAG, shared_rounds
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import group_codes
 from site_builder.stats import Bools, Ints
@@ -34,6 +35,9 @@ def find_matches(rows: pd.DataFrame, matches: pd.DataFrame, same_dates: bool) ->
     names = rows["competition"]
     by_competition = bool(names.notna().all() and names.isin(matches["competition"].unique()).all())
     theirs, ours = _keys(rows, by_competition), _keys(matches, by_competition)
+    if rounds := shared_rounds(rows, matches):
+        theirs = theirs.assign(round=rounds.theirs.to_numpy(), is_aligned=rounds.is_aligned)
+        ours = ours.assign(round=rounds.ours.to_numpy())
     match = _by_id(rows["match_id"], matches["match_id"], theirs, ours)
     is_open = (match < 0) & (theirs["home"] >= 0) & (theirs["away"] >= 0)
     if is_open.any():
@@ -141,10 +145,25 @@ def _by_teams(games: pd.DataFrame, ours: pd.DataFrame, same_dates: bool) -> Ints
     crossed = crossed[~_are_return_games(games, ours, straight, crossed)]
     match = pd.concat([straight, crossed]).reindex(games.index, fill_value=-1).to_numpy(copy=True)
     if len(dated) < len(games) or len(our_dated) < len(ours):
+        if "round" in games:
+            # The stages with no number keep their codes, below any round.
+            games, ours = (
+                one.assign(stage=one["round"].fillna(-3.0 - one["stage"])) for one in (games, ours)
+            )
         for keys in (TEAMS, [*TEAMS, "stage"]):
             pairs = _without_dates(games[match < 0], ours[~ours.index.isin(match)], keys)
+            if "round" in games:
+                pairs = pairs[~_are_other_rounds(games, ours, pairs)]
             match[pairs["row"]] = pairs["match"]
     return np.asarray(match)
+
+
+def _are_other_rounds(games: pd.DataFrame, ours: pd.DataFrame, pairs: pd.DataFrame) -> Bools:
+    """Teams that meet once in each file may meet twice, with a game missing from each or still to come."""
+    theirs, our_round = games.loc[pairs["row"]], ours["round"][pairs["match"]].to_numpy()
+    last = theirs["season"].map(games.groupby("season")["round"].max())
+    lag = (theirs["round"] - our_round).abs()
+    return np.asarray((theirs["is_aligned"] & (lag > 0)) | ((our_round > last) & (lag > MAX_LAG)))
 
 
 def _apart_from(games: pd.DataFrame, waiting: pd.DataFrame) -> pd.DataFrame:

@@ -12,6 +12,7 @@ import pandas as pd
 from site_builder.ingest.matching.days import DAY, days_of, is_habit
 from site_builder.ingest.matching.join import Joined, find_matches, team_codes
 from site_builder.ingest.matching.likeness import alike_pairs
+from site_builder.ingest.matching.rounds import dated_by_rounds, shared_rounds
 from site_builder.ingest.matching.team_names import followed_by, renamed
 from site_builder.stats import Bools
 
@@ -26,7 +27,11 @@ def join_learning(
 ) -> tuple[Joined, dict[str, str]]:
     """As `find_matches`, with the spellings that had to be learned, each with the one that replaces it."""
     joined = find_matches(rows, matches, same_dates)
-    if names := _learn(rows, matches, joined):
+    names = _learn(rows, matches, joined)
+    if not names and (rounds := shared_rounds(rows, matches)):
+        theirs, ours = dated_by_rounds(rows, matches, rounds)
+        names = _learn(theirs, ours, joined)
+    if names:
         joined = find_matches(renamed(rows, names), renamed(matches, names), same_dates)
     return joined, names
 

@@ -8,8 +8,8 @@ import logging
 import numpy as np
 import pandas as pd
 
-from site_builder.errors import counted, quoted
-from site_builder.ingest.matching.days import DAY, MIN_HABIT_GAMES, TEAMS, has_time_of_day
+from site_builder.errors import counted, printable, quoted
+from site_builder.ingest.matching.days import DAY, MIN_HABIT_GAMES, TEAMS, ZONE_SLIP, has_time_of_day
 from site_builder.ingest.matching.double_headers import chance_of_agreeing, chance_of_one_result, coincidences
 from site_builder.schema import fields as f
 from site_builder.schema.dataset import one_row_a_match
@@ -56,7 +56,10 @@ def _first_of_each(games: pd.DataFrame, chance: float) -> pd.Series:
     pairs = _compared(graded)
     links = [_agree_beyond_chance(pairs[pairs["same_day"] & pairs["has_id"]], chance)]
     if chance <= MAX_CHANCE_OF_ONE_RESULT:
-        links.append(_agree_beyond_chance(pairs[~pairs["same_day"]], chance))
+        agrees = _agree_beyond_chance(pairs[~pairs["same_day"]], chance)
+        is_rematch = agrees & pairs["forecast_after"][agrees.index]
+        _point_out_copied_results(graded.loc[is_rematch.index[is_rematch]])
+        links.append(agrees & ~is_rematch)
     game = games["match"].copy()
     game.update(_chained(graded["match"], pd.concat(links)))
     firsts = games[~game.duplicated()]
@@ -68,6 +71,16 @@ def _first_of_each(games: pd.DataFrame, chance: float) -> pd.Series:
     trusts_times = is_habit and not graded_at_once["differ"].any()
     is_linked = ~pairs["differ"] & (pairs["lacks_id"] | (pairs["same_time"] & pairs["has_id"] & trusts_times))
     return game.map(_chained(firsts["match"], is_linked).set_axis(firsts["match"]))
+
+
+def _point_out_copied_results(rematches: pd.DataFrame) -> None:
+    if len(rematches):
+        first = rematches.iloc[0]
+        log.warning(
+            f"{printable(first['origin'])}, line {first['line']}: {quoted(first['match_id'])} has the very "
+            f"score of its teams' game just before ({counted(len(rematches), 'game')} in all). "
+            "Each counts as a game of its own, so check that the score was not copied."
+        )
 
 
 def _near_another(matches: pd.DataFrame) -> pd.DataFrame:
@@ -109,6 +122,10 @@ def _compared(games: pd.DataFrame) -> pd.DataFrame:
         "same_day": same_day,
         "same_time": both_timed & (gap == 0 * DAY) & f.has_forecast(games),
         "reissued": games["issued_at"].diff().abs() >= f.HOUR,
+        # Forecast once the other had begun, for a kickoff of its own that no slip of zone explains.
+        "forecast_after": both_timed
+        & (gap > ZONE_SLIP)
+        & games["issued_at"].between(before["kickoff"], games["kickoff"], inclusive="neither"),
         "has_id": ids > 0,
         "lacks_id": same_day & (ids == 1),
         "differ": (changes.abs() > 0).any(axis=1),
