@@ -22,6 +22,7 @@ from site_builder.ingest.columns.loose_names import (
     without_stray_source,
 )
 from site_builder.ingest.columns.mapping import check_map, without_forecasts
+from site_builder.ingest.columns.markets import warn_of_pooled_markets
 from site_builder.ingest.columns.quote_rows import read_long_quotes, read_wide_quotes
 from site_builder.ingest.columns.recognise import known_names, recognise
 from site_builder.ingest.doubt import Way
@@ -85,11 +86,20 @@ def read_forecast_files(sources: Sources, options: Reading, forecasts_needed: bo
     for one in read:
         if one.file.holds == FORECASTS and not results_apart and (not has_results or one.layout.ignored()):
             completeness.check_finds_results(one.layout)
-        elif has_forecasts and (one.role, one.file.holds) == (FORECASTS, RESULTS) and len(one.file.rows):
+        elif has_forecasts and results_apart and one.role == FORECASTS and _needs_a_join(one):
             completeness.check_names_matches(one.layout)
+        if one.file.holds == FORECASTS:
+            completeness.warn_of_uneven_chances(one.layout)
+            warn_of_pooled_markets(one.layout)
         unread = completeness.unread_ways(one.layout, results_apart) if one.file.holds == FORECASTS else ()
         files.append(replace(one.file, unread=unread))
     return files
+
+
+def _needs_a_join(one: _Read) -> bool:
+    """Whether it has only results, or only forecasts whose results are elsewhere."""
+    is_unsettled = one.file.holds == FORECASTS and not one.layout.has_results
+    return bool(len(one.file.rows)) and (one.file.holds == RESULTS or is_unsettled)
 
 
 def read_result_files(sources: Sources, options: Reading) -> list[File]:

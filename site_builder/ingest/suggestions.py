@@ -64,10 +64,13 @@ class _Search:
 
     def extend(self, passed: _Passed, unread: Sequence[Way]) -> _Passed:
         """With each further column that leaves the reading sound, and raises no new doubt."""
-        for way in unread:
+        queue = list(unread)
+        for way in queue:
             is_free = not (way.keys() & passed.way.keys() or set(way.values()) & set(passed.way.values()))
             if is_free and (found := self._try(self._merged(passed.way, way), settles=False)):
                 passed = replace(passed, way=found.way)
+                # Reading one column may unsettle another, as a pick does a chance that names no side.
+                queue += [other for other in found.unread if other not in queue]
         return passed
 
     def _try(self, way: Way, settles: bool = True) -> _Passed | None:

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 
-from site_builder.errors import InputError, printable
+from site_builder.errors import InputError, printable, quoted
 from site_builder.ingest.columns.candidates import CHANCE
 from site_builder.ingest.columns.chance_ways import draw_ways
 from site_builder.ingest.columns.forecast_ways import (
@@ -15,6 +15,8 @@ from site_builder.ingest.columns.forecast_ways import (
 )
 from site_builder.ingest.columns.key_ways import day_ways, model_ways, team_ways
 from site_builder.ingest.columns.layout import Layout, some_of
+from site_builder.ingest.columns.looks import are_near_one, filled_rows, sums_to_one
+from site_builder.ingest.columns.markets import market_ways
 from site_builder.ingest.columns.quote_rows import QUOTE_COLUMNS
 from site_builder.ingest.columns.result_ways import exact_ways, result_ways
 from site_builder.ingest.doubt import Doubt, Way, show_columns
@@ -71,10 +73,24 @@ def check_finds_results(layout: Layout) -> None:
 
 def unread_ways(layout: Layout, results_elsewhere: bool) -> list[Way]:
     """What a file of forecasts could add to a site that is sound without it."""
-    if layout.preset.has_forecasts or layout.has("p_yes") or not layout.ignored():
+    if layout.preset.has_forecasts or not layout.ignored():
         return []
+    if layout.has("p_yes"):
+        return market_ways(layout)
     ways = [*team_ways(layout)[:1], *day_ways(layout), *further_ways(layout), *sigma_ways(layout)[:1]]
     return [*ways, *(exact_ways(layout) if layout.has_results and not results_elsewhere else [])]
+
+
+def warn_of_uneven_chances(layout: Layout) -> None:
+    """No line can offer such a model, so its author is told why."""
+    for columns in layout.spare_by_tag(*f.PROBABILITY_FIELDS).values():
+        three = list(columns.values())
+        if len(three) == 3 and are_near_one(layout.sheet, three) and not sums_to_one(layout.sheet, three):
+            log.warning(
+                f"{layout.sheet.name}: columns {', '.join(quoted(layout.name_of(at)) for at in three)} look "
+                "like a model's chances, but in some rows they do not sum to within 0.02 of 1. "
+                "Correct those to have them scored."
+            )
 
 
 def check_names_matches(layout: Layout, dated: bool = False) -> None:
@@ -120,7 +136,13 @@ def _teams_first(layout: Layout, ways: list[Way]) -> list[Way]:
 def _says_what_happened(layout: Layout, column: int) -> bool:
     says = layout.name(column).says
     is_named = says & {"actual", "result", "correct"} or says == {"win"}
-    return bool(is_named and layout.looks(column) & {"number", "flag", "score"})
+    # Words that differ from row to row under a plain name are results too, if in a code of their own.
+    is_coded = "" not in says and "text" in layout.looks(column) and _varies(layout, column)
+    return bool(is_named and (is_coded or layout.looks(column) & {"number", "flag", "score"}))
+
+
+def _varies(layout: Layout, column: int) -> bool:
+    return len(filled_rows(layout.sheet, column).text(column).unique()) > 1
 
 
 def _each(layout: Layout, field: str) -> list[Way]:

@@ -1,6 +1,7 @@
 """Forecasts that are not the home side's: reversed, reversed in part, or the favourite's."""
 
 import logging
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -20,7 +21,7 @@ SOURCES = {
 }
 
 
-def check_direction(record: TrackRecord) -> None:
+def check_direction(record: TrackRecord, unread: Sequence[Way]) -> None:
     for field, forecast in (("p_home", record.lead), ("pred_margin", record.margin)):
         column = record.column(*SOURCES[field])
         if _runs_against(record, field, forecast):
@@ -41,7 +42,9 @@ def check_direction(record: TrackRecord) -> None:
             raise record.doubt(
                 f"{column} always favours the same side. If it is the picked team's, map it as "
                 f"{'p_pick' if field == 'p_home' else 'pick_margin'}, with --map pick=COLUMN. If it is the "
-                f"home side's, map it as {field}."
+                f"home side's, map it as {field}.",
+                # Its side is unknown, but the model's margin may be in another column.
+                *({field: ""} | dict(way) for way in unread if field == "p_home" and "pred_margin" in way),
             )
     if "pred_margin" in record.labels.open and not record.given.margin_sign:
         log.warning(

@@ -23,6 +23,7 @@ from site_builder.schema.spelling import plain
 COMMON_DRAWS, FEWEST_DRAWS = 0.1, 5
 EXPECTED_DRAWS = 10
 OTHER_SCALE = 3
+HARDLY_ANY = 0.2
 USED = [*f.FORECAST_FIELDS, *f.RESULT_FIELDS, "overtime", "kickoff", "competition", "line"]
 
 
@@ -44,11 +45,11 @@ def check_plausible(
             scored = scored[np.argsort(ledger["line"].take(scored), kind="stable")]
         name = file.name if model == "model" else f"{file.name}, model {quoted(model)}"
         record = TrackRecord(name, ledger[USED].take(scored), labels, given)
-        if len(settled) >= MIN_GAMES and not len(scored):
-            _check_time_of_issue(record)
+        if len(settled) >= MIN_GAMES and len(in_time) < len(settled):
+            _check_time_of_issue(record, ledger["match"].take(settled).nunique())
         if not may_be_too_good:
             check_not_too_good(record)
-        check_direction(record)
+        check_direction(record, file.unread)
         _check_scale(record)
         _check_sigma_scale(record)
         _check_lone_chance(record)
@@ -56,11 +57,14 @@ def check_plausible(
         _check_can_be_scored(record, file.unread)
 
 
-def _check_time_of_issue(record: TrackRecord) -> None:
-    if record.labels.of.get("issued_at", "issued_at") != "issued_at" and not record.is_mapped("issued_at"):
+def _check_time_of_issue(record: TrackRecord, games: int) -> None:
+    """The time at which a file was saved may still come before its last few games."""
+    label, in_time = record.labels.of.get("issued_at", "issued_at"), len(record.rows)
+    if label != "issued_at" and not record.is_mapped("issued_at") and in_time <= HARDLY_ANY * games:
         raise record.doubt(
-            f"by {record.column('issued_at')}, every forecast was made after its game, so none would be "
-            "scored. If that is when the row was saved, or this is a backtest, leave it unread.",
+            f"by {record.column('issued_at')}, {games - in_time:,} of {games:,} games were forecast only "
+            "after they began, and would not be scored. If that is when the row was saved, or this is a "
+            "backtest, leave it unread. If it is when the forecast was made, map it as issued_at.",
             {"issued_at": ""},
         )
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pyarrow as pa
 
-from site_builder.ingest.columns.looks import looks_of, sums_to_one
+from site_builder.ingest.columns.looks import are_near_one, looks_of, sums_to_one
 from site_builder.ingest.columns.names import SIDES, Name, parse_name
 from site_builder.ingest.formats.sheet import Sheet
 from site_builder.ingest.values.numbers import parse_numbers, read_prices
@@ -29,7 +29,9 @@ def named_sets(sheet: Sheet, names: Mapping[int, Name]) -> Iterator[tuple[dict[s
     for shared, columns in sets.items():
         is_sided = all(names[column].says & SIDES for column in columns.values()) or "draw" in columns
         is_a_set = is_sided and columns.keys() >= {"home", "away"} and not shared.says & NOT_A_FORECAST
-        if is_a_set and _are_chances(sheet, list(columns.values())):
+        # Two scores may happen to sum to 100, but a draw has no score.
+        add_up = are_near_one if "draw" in columns else sums_to_one
+        if is_a_set and _are_shares(sheet, [*columns.values()]) and add_up(sheet, [*columns.values()]):
             yield columns, shared
 
 
@@ -37,16 +39,15 @@ def unnamed_sets(sheet: Sheet, columns: list[int]) -> Iterator[dict[str, int]]:
     """Three neighbours, for home, draw and away. One that varies far less is the draw's."""
     for first in columns:
         three = [first, first + 1, first + 2]
-        if set(three) <= set(columns) and _are_chances(sheet, three):
+        if set(three) <= set(columns) and _are_shares(sheet, three) and sums_to_one(sheet, three):
             spread = {column: np.nanstd(parse_numbers(sheet, column)[0]) for column in three}
             draw = min(three, key=lambda column: spread[column] / (2 if column == first + 1 else 1))
             home, away = (column for column in three if column != draw)
             yield {"home": home, "draw": draw, "away": away}
 
 
-def _are_chances(sheet: Sheet, columns: list[int]) -> bool:
-    looks = (looks_of(sheet, column) for column in columns)
-    return all(one & {"fraction", "hundred"} for one in looks) and sums_to_one(sheet, columns)
+def _are_shares(sheet: Sheet, columns: list[int]) -> bool:
+    return all(looks_of(sheet, column) & {"fraction", "hundred"} for column in columns)
 
 
 def with_odds_as_chances(sheet: Sheet) -> Sheet:

@@ -6,7 +6,7 @@ import numpy as np
 
 from site_builder.ingest.checks.agreement import AGAINST, MIN_GAMES, agreement, correlation
 from site_builder.ingest.checks.forecast_witnesses import turned_margins
-from site_builder.ingest.columns.chance_ways import Offer, chance_offers, unnamed_chance
+from site_builder.ingest.columns.chance_ways import THE_MARKETS, Offer, chance_offers, unnamed_chance
 from site_builder.ingest.columns.evidence import FEWEST, Evidence, are_alike, are_copies, margin_in
 from site_builder.ingest.columns.layout import Layout
 from site_builder.ingest.columns.names import words_of
@@ -20,6 +20,8 @@ MARGINS = ("pred_margin", "pred_home_score", "pred_away_score", "pred_score", "p
 FORMS = (("pred_margin",), ("pred_home_score", "pred_away_score"), ("pred_score",), ("pick_margin",))
 # No honest σ is further than this factor from the size of the errors.
 SIGMA_SLACK = 2
+# A model's margins are this well correlated with the market, and its errors and edges are not.
+CLOSELY = 0.8
 MEAN = frozenset(("avg", "average", "mean"))
 
 
@@ -138,7 +140,26 @@ def _margins(evidence: Evidence, forecast: Floats) -> list[Offer]:
             ):
                 offers.append(Offer(tag, layout.way_of(form), lead))
                 break
-    return [one for one in offers if one.tag in named] or offers
+    return [one for one in offers if one.tag in named] or offers or list(_like_the_market(evidence))
+
+
+def _like_the_market(evidence: Evidence) -> Iterator[Offer]:
+    """A model's column, whatever else its name says, that follows the market and foretells the margins."""
+    layout = evidence.layout
+    if layout.forecasts(*MARGINS) or layout.is_switched_off("pred_margin"):
+        return
+    # A line that is left unread for its sign is still a witness.
+    lines = [] if layout.has("spread_line") else layout.spare("spread_line")
+    market = Evidence(layout.reading(lines[0].column, "spread_line")).market if lines else evidence.market
+    for at in layout.ignored():
+        if "forecast" in layout.name(at).says and "signed" in layout.looks(at):
+            lead = parse_numbers(layout.sheet, at)[0]
+            r, n = correlation(lead, market)
+            errors = (lead - evidence.margin)[~np.isnan(lead + evidence.margin)]
+            if min(n, len(errors)) >= MIN_GAMES and CLOSELY < abs(r) < THE_MARKETS:
+                # A number on another scale, such as a log of odds, is no nearer than a constant.
+                is_nearer = np.sqrt(np.mean(errors**2)) < 0.95 * np.nanstd(evidence.margin)
+                yield from [Offer("", layout.way_of({"pred_margin": at}), lead)] if is_nearer else []
 
 
 def _fits(evidence: Evidence, margin: Floats, forecast: Floats, is_named: bool) -> bool:

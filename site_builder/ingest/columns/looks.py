@@ -100,6 +100,13 @@ def sums_to_one(sheet: Sheet, columns: list[int], or_less: bool = False) -> bool
     return bool(np.sum((excess if or_less else np.abs(excess)) > 0.025) <= 0.1 * len(excess))
 
 
+def are_near_one(sheet: Sheet, columns: list[int]) -> bool:
+    """Whether the middling row sums to 1 or to 100, though many may not."""
+    sums = np.sum([parse_numbers(sheet, column)[0] for column in columns], axis=0)
+    sums = _as_fractions(sums[sums > 0], largest=2)
+    return bool(len(sums) and abs(np.median(sums) - 1) <= 0.025)
+
+
 def _as_fractions(values: Floats, largest: float = 1) -> Floats:
     return np.where(values > largest, values / 100, values)
 

@@ -188,7 +188,15 @@ def parse_side(sheet: Sheet, column: int, sides: Sides) -> tuple[Floats, Bools]:
 
 def names_sides(sheet: Sheet, column: int, sides: Sides) -> bool:
     """Whether most of its cells name one of their row's teams, or home, draw or away."""
-    return bool(parse_side(filled_rows(sheet, column), column, sides)[1].mean() <= 1 - MOST)
+    sample = filled_rows(sheet, column)
+    named, unknown = parse_side(sample, column, sides)
+    if unknown.mean() <= 1 - MOST:
+        return True
+    # One phrase may stand for any number of games to come. They lie together, as draws would not.
+    is_one_phrase = len(sample.keep(unknown).text(column).unique()) == 1
+    lie_together = np.count_nonzero(np.diff(unknown)) < unknown.sum() / 2
+    has_both = {f.HOME, f.AWAY} <= set(named.tolist()) and np.isnan(parse_flags(sample, column)).all()
+    return bool(is_one_phrase and lie_together and has_both)
 
 
 def _is_placeholder(cells: pa.ChunkedArray) -> Bools:

@@ -80,7 +80,9 @@ def _read_side(layout: Layout, field: str, column: int) -> Floats:
     if "sign" in looks_of(sheet, column):
         return f.DRAW - parse_numbers(sheet, column)[0]
     sides, unknown = parse_side(sheet, column, layout.sides)
-    if unknown.any() and layout.has("home") and (field == "pick" or not layout.mentions("draw")):
+    # An unknown word may be the draw's, unless that has another.
+    may_be_draws = field != "pick" and layout.mentions("draw") and not (sides == f.DRAW).any()
+    if unknown.any() and layout.has("home") and not may_be_draws:
         unknown &= ~_are_remarks(layout, column, unknown)
     problem = "is not an outcome. Use home, draw or away, or the name of one of the teams."
     # Beside the scores, a word such as "undecided" costs nothing.

@@ -31,6 +31,7 @@ INHERITED_CHARS = 200
 DAY = re.compile(r"\d{4}-\d\d-\d\d|20\d\d(0[1-9]|1[0-2])(0[1-9]|[12]\d|3[01])")
 FRACTION = re.compile(r"-?\d+\.\d*[1-9]\d*")
 NUMBER = re.compile(r"[-+]?[\d.]+(%|[-/:]\d+)?")
+LIST_COLUMN = "list"
 NOT_A_RECORD = 'this is not valid JSON, or not an object. Write each row as {"key": value}.'
 
 Columns = dict[str, list[Any]]
@@ -160,6 +161,11 @@ def _inner_lists(columns: Columns, outer: set[str], known: Collection[str]) -> l
     }
     if not samples:
         return []
+    samples = {
+        key: sample
+        for key, sample in samples.items()
+        if not any(_are_side_bets(sample, other) for other in samples.values() if other is not sample)
+    }
     inside = {key: set(map(plain, dict(_entries_within(sample)))) for key, sample in samples.items()}
     ours = {key: found.intersection(known) for key, found in inside.items()}
     best = max(
@@ -187,6 +193,27 @@ def _inner_lists(columns: Columns, outer: set[str], known: Collection[str]) -> l
     ]
 
 
+def _are_side_bets(lists: list[list[Any]], others: list[list[Any]]) -> bool:
+    """Whether they have a shape of their own, and many records for a game that the others forecast once."""
+    own, theirs = lists[0][0], others[0][0]
+    shared = [key for key in own if isinstance(own[key], str) and isinstance(theirs.get(key), str)]
+    words = [key for key in shared if not NUMBER.fullmatch(own[key])]
+    has_figure = any("." in own[key] for key in shared if key not in words)
+    if len(words) < 2 or not has_figure or 2 * len(shared) > len(own):
+        return False
+
+    def share_distinct(sample: list[list[Any]]) -> float:
+        games = [
+            (parent, *(str(record.get(key)) for key in words))
+            for parent, records in enumerate(sample)
+            for record in records[:SAMPLE_RECORDS]
+            if isinstance(record, dict)
+        ]
+        return len(set(games)) / len(games)
+
+    return share_distinct(lists) < 0.5 and share_distinct(others) > 0.9
+
+
 def _entries_within(values: list[Any]) -> Iterator[tuple[str, Any]]:
     while values:
         entries = [entry for value in values if isinstance(value, dict) for entry in value.items()]
@@ -201,7 +228,7 @@ def _unnest(lists: Columns) -> tuple[Ints, list[Any]]:
     for row in zip(*lists.values(), strict=True):
         found = {key: one for key, one in zip(lists, row, strict=True) if isinstance(one, list)}
         records = [
-            {"list": key} | record if len(lists) > 1 and isinstance(record, dict) else record
+            {LIST_COLUMN: key} | record if len(lists) > 1 and isinstance(record, dict) else record
             for key, one in found.items()
             for record in one
         ]

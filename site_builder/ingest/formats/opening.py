@@ -36,6 +36,7 @@ PARQUET, WORKBOOKS = b"PAR1", (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 DATABASES = (b"SQLite format 3", b"\x80\x04\x95", b"\x80\x05\x95")
 JSON_SUFFIXES = {".json", ".jsonl", ".ndjson"}
 JSON_START = re.compile(rb'\s*(\[\s*)?\{\s*"')
+CONFLICT = b"<<<<<<< "
 NOT_ASCII_WORD = re.compile(r"[A-Za-z]{0,20}[^\0-\x7f][^\0-@]{0,20}")
 SAMPLE_WORDS, SHOWN_WORDS = 200, 5
 DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, pa.ArrowException, RecursionError, UnicodeError)
@@ -66,6 +67,7 @@ def read_file(path: Path, known: Collection[str], max_rows: int, encoding: str |
             sheets = read_workbook(raw, name, known)
         else:
             raw, words = _as_utf8(raw, name, encoding)
+            _check_is_merged(raw, name)
             is_json = JSON_SUFFIXES.intersection(map(str.lower, path.suffixes)) or JSON_START.match(raw)
             sheet = read_json(raw, name, known, max_rows) if is_json else read_delimited(raw, name, known)
             sheets = [replace(sheet, assumed_words=words)]
@@ -83,6 +85,17 @@ def _as_utf8(raw: bytes, name: str, encoding: str | None) -> tuple[bytes, tuple[
     is_assumed = encoding is None and len(text) == len(raw)
     words = islice(NOT_ASCII_WORD.finditer(text), SAMPLE_WORDS) if is_assumed else ()
     return text.encode(), tuple(word[0] for word in words)
+
+
+def _check_is_merged(raw: bytes, name: str) -> None:
+    """Only the author knows which of the two versions of those lines is right."""
+    start = raw.find(b"\n" + CONFLICT) + 1
+    if start or raw.startswith(CONFLICT):
+        line = 1 if raw.startswith(CONFLICT) else raw.count(b"\n", 0, start) + 1
+        raise InputError(
+            f"{name}, line {line}: a git merge conflict begins here, so the file holds two versions of some "
+            "lines. In each conflict, keep one version and delete the lines of <<<<<<<, ======= and >>>>>>>."
+        )
 
 
 def report_assumed_encoding(sheets: Iterable[Sheet]) -> None:
